@@ -1,0 +1,1 @@
+"""Packs the code for a task into a budget."""

@@ -1,0 +1,1 @@
+"""What every layer shares: facts, config, errors, token estimates, redaction and git."""

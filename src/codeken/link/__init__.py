@@ -1,0 +1,1 @@
+"""The language-neutral resolver: it turns a file's references into edges by evaluating types."""

@@ -1,0 +1,1 @@
+"""SQLite: the schema and every SQL statement."""
