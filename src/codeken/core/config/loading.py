@@ -1,0 +1,139 @@
+"""The effective config: defaults, then the user's file, ken.toml, the environment and flags."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from codeken.core.config.settings import Config, replaced, rules
+from codeken.core.errors import KenError
+from codeken.core.suggest import nearest
+from codeken.core.text import decode
+
+CONFIG_NAME = "ken.toml"
+
+# Settings are typed by people, so a larger file is something else.
+MAX_SETTINGS_BYTES = 1024 * 1024
+
+
+def load_config(root: Path | None, overrides: Mapping[str, object] | None = None) -> Config:
+    """`overrides` holds the flags' values by dotted key. Without a root, no ken.toml is read."""
+    config = Config()
+    for source, values in _sources(root, overrides or {}):
+        for key, value in _flattened(values):
+            config = _with_setting(config, key, value, source)
+    return config
+
+
+def user_config_path() -> Path:
+    if home := os.environ.get("KEN_HOME"):
+        return Path(home).expanduser() / "config.toml"
+    from platformdirs import user_config_path as platform_folder
+
+    return platform_folder("ken", appauthor=False) / "config.toml"
+
+
+def environment_name(key: str) -> str:
+    return "KEN_" + key.upper().replace(".", "_")
+
+
+def read_settings_file(path: Path, inside: Path | None = None) -> str:
+    """The text of a small file of settings, or "" if there is none. A link may not lead out of `inside`."""
+    try:
+        if not path.is_file():
+            return ""
+        if inside is not None and not path.resolve().is_relative_to(inside.resolve()):
+            raise KenError(f"{path} is a link that leaves the repository; replace it with a file")
+        if path.stat().st_size > MAX_SETTINGS_BYTES:
+            raise KenError(f"{path} is over 1 MB, too large for settings; shorten it")
+        text = decode(path.read_bytes())
+    except OSError as error:
+        raise KenError(f"cannot read {path} ({error.strerror}); check its permissions") from error
+    if text is None:
+        raise KenError(f"{path} is not a text file; save it as UTF-8")
+    return text
+
+
+def parse_toml(text: str, source: str) -> dict[str, Any]:
+    if not text:
+        return {}
+    import tomllib
+
+    try:
+        return tomllib.loads(text)
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise KenError(
+            f"{source} is not valid TOML: {error}; `ken config --template` prints a valid file"
+        ) from error
+
+
+def parse_value(key: str, text: str) -> object:
+    """A value from a shell: TOML, or else items split at commas, such as `a/,b/` or `.pyw=python`."""
+    default = Config().value(key)
+    items = [item.strip() for item in text.split(",") if item.strip()]
+    if isinstance(default, tuple) and not text.lstrip().startswith("["):
+        return items
+    if isinstance(default, Mapping) and items and all("=" in item for item in items) and "{" not in text:
+        return {name.strip(): value.strip() for name, _, value in (item.partition("=") for item in items)}
+    try:
+        return parse_toml(f"value = {text}", key)["value"]
+    except KenError:
+        # A list that is not valid TOML must not pass as one odd pattern.
+        return [None] if isinstance(default, tuple) else text
+
+
+def checked(key: str, value: object, source: str) -> Any:
+    try:
+        return rules()[key].check(value)
+    except ValueError as error:
+        raise KenError(f"{key} must {error}; change it in {source}") from error
+
+
+def unknown_key_hint(key: str) -> str:
+    # A key in the wrong table is a likelier slip than a misspelt one.
+    by_last_name = {known.rpartition(".")[2]: known for known in rules()}
+    last_name = nearest(key.rpartition(".")[2], by_last_name)
+    match = by_last_name[last_name] if last_name else nearest(key, rules())
+    return f"did you mean {match}?" if match else "`ken config` lists the known ones"
+
+
+def _sources(root: Path | None, overrides: Mapping[str, object]) -> Iterator[tuple[str, Mapping[str, Any]]]:
+    user_file = user_config_path()
+    yield str(user_file), parse_toml(read_settings_file(user_file), str(user_file))
+    if root is not None:
+        yield CONFIG_NAME, parse_toml(read_settings_file(root / CONFIG_NAME, inside=root), CONFIG_NAME)
+    for key in rules():
+        name = environment_name(key)
+        if text := os.environ.get(name):
+            yield f"${name}", {key: parse_value(key, text)}
+    for key, value in overrides.items():
+        if value is not None:
+            yield f"--{key}", {key: value}
+
+
+def _flattened(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, object]]:
+    for name, value in table.items():
+        key = prefix + name
+        if isinstance(value, Mapping) and key not in rules():
+            yield from _flattened(value, f"{key}.")
+        else:
+            yield key, value
+
+
+def _with_setting(config: Config, key: str, value: object, source: str) -> Config:
+    if key not in rules():
+        if any(known.startswith(f"{key}.") for known in rules()):
+            raise KenError(f"{key} must be a table, written [{key}]; change it in {source}")
+        warning = f'unknown key "{key}" in {source} is ignored; {unknown_key_hint(key)}'
+        return msgspec.structs.replace(config, warnings=(*config.warnings, warning))
+    new = checked(key, value, source)
+    if rules()[key].accumulates and key in config.sources:
+        earlier = config.value(key)
+        new = {**earlier, **new} if isinstance(earlier, Mapping) else (*earlier, *new)
+        source = f"{config.sources[key]} + {source}"
+    config = replaced(config, key, new)
+    return msgspec.structs.replace(config, sources={**config.sources, key: source})

@@ -1,0 +1,133 @@
+"""Every setting, as one annotated field. Files, the environment and `ken config` all follow from it."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache
+from typing import Annotated, Any, NamedTuple, TypeVar, get_origin
+
+import msgspec
+
+from codeken.core.patterns import tidy
+from codeken.core.suggest import did_you_mean
+
+LANGUAGES = ("python", "typescript", "tsx", "javascript", "text")
+
+_Section = TypeVar("_Section", bound=msgspec.Struct)
+
+
+class Rule(NamedTuple):
+    """What a setting means and which values it takes."""
+
+    help: str
+    check: Callable[[Any], Any]
+    """Returns the value as `Config` holds it, or raises a ValueError that completes "NAME must ..."."""
+    accumulates: bool = False
+    """Whether a later source adds to the earlier ones, instead of replacing them."""
+
+
+def _whole_number(low: int, high: int = 2**62) -> Callable[[object], int]:
+    def check(value: object) -> int:
+        if isinstance(value, float) and value.is_integer():
+            value = int(value)
+        if type(value) is not int or not low <= value <= high:
+            span = f"of at least {low}" if high == 2**62 else f"from {low} to {high}"
+            raise ValueError(f"be a whole number {span}")
+        return value
+
+    return check
+
+
+def _seconds(value: object) -> float:
+    if isinstance(value, bool) or not isinstance(value, int | float) or not 0 < value <= 86_400:
+        raise ValueError("be a number of seconds above 0, up to 86400")
+    return float(value)
+
+
+def _patterns(value: object) -> tuple[str, ...]:
+    lines = [value] if isinstance(value, str) else value
+    if not isinstance(lines, list | tuple) or not all(isinstance(line, str) for line in lines):
+        raise ValueError('be a list of patterns such as ["vendor/", "*.gen.ts"]')
+    patterns = tuple(tidy(line) for line in lines if line.strip())
+    for pattern in patterns:
+        if ".." in pattern.lstrip("!").split("/") or re.match(r"!?(?:~/|[A-Za-z]:/)", pattern):
+            raise ValueError("name only paths inside the repository, relative to its root")
+    return patterns
+
+
+def _patterns_without_exceptions(value: object) -> tuple[str, ...]:
+    patterns = _patterns(value)
+    if any(pattern.startswith("!") for pattern in patterns):
+        raise ValueError("only add files, so no pattern may start with `!`")
+    return patterns
+
+
+def _extensions(value: object) -> dict[str, str]:
+    if not isinstance(value, Mapping) or not all(isinstance(name, str) for name in value.values()):
+        raise ValueError('be a table such as { ".pyw" = "python" }')
+    for language in value.values():
+        if language.lower() not in LANGUAGES:
+            hint = did_you_mean(language, LANGUAGES, "use text for any other")
+            raise ValueError(f"map to one of {', '.join(LANGUAGES)} ({hint})")
+    return {"." + extension.lstrip("*.").lower(): language.lower() for extension, language in value.items()}
+
+
+class Limits(msgspec.Struct, frozen=True, kw_only=True):
+    file_bytes: Annotated[int, Rule("The largest file that is parsed, in bytes", _whole_number(1))] = (
+        2 * 1024 * 1024
+    )
+    parse_seconds: Annotated[float, Rule("The longest that one file may take to parse", _seconds)] = 5.0
+    nesting: Annotated[int, Rule("The deepest level of syntax that is read", _whole_number(1))] = 2_000
+    files: Annotated[int, Rule("The most files in one repository", _whole_number(1))] = 500_000
+    task_bytes: Annotated[int, Rule("The longest task text, in bytes", _whole_number(1))] = 1024 * 1024
+    answer_tokens: Annotated[int, Rule("The default budget of a text answer", _whole_number(50))] = 8_000
+
+
+class Config(msgspec.Struct, frozen=True, kw_only=True):
+    include: Annotated[tuple[str, ...], Rule("Ignored paths to index anyway", _patterns)] = ()
+    exclude: Annotated[tuple[str, ...], Rule("Paths to leave out", _patterns)] = ()
+    tests: Annotated[
+        tuple[str, ...], Rule("Test files beyond the usual names; `!` marks one that is not", _patterns)
+    ] = ()
+    secrets: Annotated[
+        tuple[str, ...],
+        Rule("More credential files, never to be read", _patterns_without_exceptions, accumulates=True),
+    ] = ()
+    extensions: Annotated[
+        Mapping[str, str], Rule("The language of a file extension", _extensions, accumulates=True)
+    ] = {}
+    jobs: Annotated[int, Rule("Worker processes for indexing; 0 is one per core", _whole_number(0, 256))] = 0
+    limits: Limits = Limits()
+
+    sources: Mapping[str, str] = {}
+    """Where each value that is not a default came from, by dotted key."""
+    warnings: tuple[str, ...] = ()
+    """Sentences about unknown keys, for the surface to show."""
+
+    def value(self, key: str) -> Any:
+        """The value of a dotted key, such as `limits.files`."""
+        value: Any = self
+        for name in key.split("."):
+            value = getattr(value, name)
+        return value
+
+
+@cache
+def rules() -> dict[str, Rule]:
+    """Each setting's rule by dotted key, in the order of declaration."""
+    return dict(_rules_of(Config, ""))
+
+
+def _rules_of(section: type, prefix: str) -> Iterator[tuple[str, Rule]]:
+    for name, annotation in section.__annotations__.items():
+        if hasattr(annotation, "__metadata__"):
+            yield prefix + name, annotation.__metadata__[0]
+        elif get_origin(annotation) is None and issubclass(annotation, msgspec.Struct):
+            yield from _rules_of(annotation, f"{prefix}{name}.")
+
+
+def replaced(section: _Section, key: str, value: object) -> _Section:
+    """A copy of a config, or of one of its sections, with a dotted key set."""
+    name, _, rest = key.partition(".")
+    if rest:
+        value = replaced(getattr(section, name), rest, value)
+    return msgspec.structs.replace(section, **{name: value})

@@ -1,0 +1,35 @@
+"""The one rule that says which files are tests."""
+
+from __future__ import annotations
+
+import re
+
+from codeken.core.config import Config
+from codeken.core.patterns import compiled
+
+_CONVENTIONS = re.compile(
+    r"""
+    (?:^|/)(?:
+        # Folders. `spec/` and `testing/` are absent: they often hold specifications and shipped helpers.
+        (?: [Tt]ests? | __tests?__ | __mocks__ | e2e | cypress | testdata | androidTest
+          | (?:unit|integration|functional)[_-]?[Tt]ests? | [^/]+\.(?:Unit|Integration)?Tests?
+        )/
+      | (?: conftest\.py | tests\.py | test_[^/]+\.(?:py|rb|c|cc|cpp|lua|sh) | test-[^/]+\.[cm]?[jt]s
+          | spec_helper\.rb | tests\.rs | test\.[cm]?js
+        )$
+    )
+    | (?: _(?:test|unittest)\.(?:py|go|rb|rs|c|cc|cpp|dart|exs|lua|sh|zig|[cm]?[jt]sx?)
+        | _spec\.(?:rb|lua)
+        | [.-](?:test|spec)\.[cm]?[jt]sx? | \.(?:cy|e2e|test-d)\.[cm]?[jt]sx?
+        | [a-z0-9](?:Tests?|TestCase|IT)\.(?:java|kt|scala|groovy|cs|php|swift|m)
+        | [a-z0-9](?:Spec|Suite)\.(?:scala|groovy)
+    )$
+    """,
+    re.VERBOSE,
+)
+
+
+def is_test(path: str, config: Config) -> bool:
+    """The `tests` setting decides where it names the path (`!` says no), and convention elsewhere."""
+    verdict = compiled(config.tests).verdict(path) if config.tests else None
+    return _CONVENTIONS.search(path) is not None if verdict is None else verdict

@@ -1,0 +1,151 @@
+"""Which paths a tree holds: as git lists them, as a walk finds them without git, and as `include` adds."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from codeken.core.config.loading import read_settings_file
+from codeken.core.errors import KenError
+from codeken.core.git import Git
+from codeken.core.patterns import Patterns, compiled
+
+# Left out even when no ignore file names them, unless git tracks them or `include` names them.
+DEPENDENCY_FOLDERS = frozenset(
+    {
+        ".gradle",
+        ".hg",
+        ".mypy_cache",
+        ".next",
+        ".nox",
+        ".nuxt",
+        ".pnpm-store",
+        ".pytest_cache",
+        ".ruff_cache",
+        ".svn",
+        ".terraform",
+        ".tox",
+        ".venv",
+        ".yarn",
+        "__pycache__",
+        "__pypackages__",
+        "bower_components",
+        "node_modules",
+        "site-packages",
+    }
+)
+NEVER_ENTERED = frozenset({".git", ".ken"})
+
+# A Python environment can have any name, but always holds this file.
+_ENVIRONMENT_MARK = "pyvenv.cfg"
+
+_IgnoreFiles = tuple[tuple[str, Patterns], ...]
+
+
+def unignored_paths(root: Path) -> Iterator[str]:
+    git = Git.at(root)
+    try:
+        paths = git.listing(f"{name}/" for name in DEPENDENCY_FOLDERS | NEVER_ENTERED) if git else None
+    except KenError:
+        # Git is not installed, or refuses the repository, as it does one that another user owns.
+        paths = None
+    if paths is None:
+        return _walk(root)
+    marks = [path for path in paths if path.endswith(f"/{_ENVIRONMENT_MARK}")]
+    environments = tuple(mark.removesuffix(_ENVIRONMENT_MARK) for mark in marks)
+    return (path for path in paths if not path.startswith(environments))
+
+
+def included_paths(root: Path, include: tuple[str, ...]) -> Iterator[str]:
+    """The paths that `include` matches, ignored or not. A pattern with a fixed start walks only there."""
+    patterns = compiled(include)
+    wanted = [pattern for pattern in include if not pattern.startswith("!")]
+    starts = [_fixed_start(pattern) for pattern in wanted]
+    named = {name for pattern in wanted for name in pattern.split("/")}
+    pending = [""] if wanted else []
+    while pending:
+        for path, entry in _entries(root, pending.pop()):
+            if not entry.is_dir(follow_symlinks=False):
+                if patterns.matches(path):
+                    yield path
+                continue
+            folder = f"{path}/"
+            on_the_way = any(start.startswith(folder) for start in starts)
+            if not on_the_way and not folder.startswith(tuple(starts)):
+                continue
+            if _is_repository(entry):
+                if on_the_way or patterns.matches(folder):
+                    inside = (folder + name for name in unignored_paths(root / path))
+                    yield from filter(patterns.matches, inside)
+            elif entry.name in named or not _holds_dependencies(entry):
+                pending.append(folder)
+
+
+def _fixed_start(pattern: str) -> str:
+    """What every match of a pattern starts with: `web/gen/` for `web/gen/*.ts`, nothing for `gen/`."""
+    if "/" not in pattern.rstrip("/"):
+        return ""
+    start = ""
+    for name in pattern.strip("/").split("/"):
+        if re.search(r"[*?\[\\]", name):
+            break
+        start += f"{name}/"
+    return start
+
+
+def _walk(root: Path) -> Iterator[str]:
+    pending: list[tuple[str, _IgnoreFiles]] = [("", ())]
+    while pending:
+        folder, ignore_files = pending.pop()
+        entries = _entries(root, folder)
+        if any(entry.name == ".gitignore" for _, entry in entries):
+            ignore_files = ((folder, _ignore_file(root, folder)), *ignore_files)
+        for path, entry in entries:
+            if not entry.is_dir(follow_symlinks=False):
+                if not _is_ignored(path, ignore_files):
+                    yield path
+            elif not (
+                _holds_dependencies(entry) or _is_repository(entry) or _is_ignored(f"{path}/", ignore_files)
+            ):
+                pending.append((f"{path}/", ignore_files))
+
+
+def _entries(root: Path, folder: str) -> list[tuple[str, os.DirEntry[str]]]:
+    try:
+        with os.scandir(f"{root}/{folder}") as entries:
+            return [(folder + entry.name, entry) for entry in entries if entry.name not in NEVER_ENTERED]
+    except OSError:
+        return []
+
+
+def _ignore_file(root: Path, folder: str) -> Patterns:
+    try:
+        text = read_settings_file(root / folder / ".gitignore", inside=root)
+    except KenError:
+        text = ""  # Git too carries on without an ignore file that it cannot read.
+    return compiled(tuple(text.splitlines()))
+
+
+def _is_ignored(path: str, ignore_files: _IgnoreFiles) -> bool:
+    """The nearest ignore file that names the path decides."""
+    if not ignore_files or not is_utf8(path):
+        return False
+    for folder, patterns in ignore_files:
+        verdict = patterns.verdict(path.removeprefix(folder))
+        if verdict is not None:
+            return verdict
+    return False
+
+
+def is_utf8(path: str) -> bool:
+    return path.isascii() or re.search(r"[\ud800-\udfff]", path) is None
+
+
+def _is_repository(folder: os.DirEntry[str]) -> bool:
+    return os.path.lexists(f"{folder.path}/.git")
+
+
+def _holds_dependencies(folder: os.DirEntry[str]) -> bool:
+    return folder.name in DEPENDENCY_FOLDERS or os.path.exists(f"{folder.path}/{_ENVIRONMENT_MARK}")
