@@ -1,0 +1,91 @@
+"""Edges: resolved references, and the rules that resolve them."""
+
+from __future__ import annotations
+
+from enum import IntEnum
+from typing import NamedTuple
+
+from codeken.core.facts import Role
+
+
+class Rule(IntEnum):
+    """How an edge was found. Each has a measured precision: see docs/accuracy.md."""
+
+    SCOPE = 0
+    """A name that the file defines, or takes from a star import."""
+    MODULE = 1
+    """An imported name, or a member of a module."""
+    SELF = 2
+    """A member of the enclosing class, or of `super`."""
+    STATIC = 3
+    """A member of a class that the code names."""
+    RECEIVER = 4
+    """A member of a value whose type was declared or inferred."""
+    UNION = 5
+    """A member of one of several types that a value may have."""
+    VALUE = 6
+    """The function or class that a variable holds."""
+    PAST_UNKNOWN_BASE = 7
+    """An inherited member that a nearer base from outside the repository could hide."""
+
+    @property
+    def label(self) -> str:
+        return self.name.lower().replace("_", "-")
+
+    @property
+    def confidence(self) -> float:
+        return _PRECISION[self]
+
+
+_PRECISION = dict.fromkeys(Rule, 0.9)
+
+CALL_ROLES = (Role.CALL, Role.CONSTRUCT)
+_KINDS = {
+    Role.CALL: "calls",
+    Role.CONSTRUCT: "calls",
+    Role.IMPORT: "imports",
+    Role.INHERIT: "inherits",
+    Role.OVERRIDE: "overrides",
+}
+
+
+class Edge(NamedTuple):
+    source: int
+    """The id of the symbol that holds the reference."""
+    target: int
+    path: str
+    line: int
+    name: str
+    """The last identifier, as written at the site."""
+    role: Role
+    rule: Rule
+
+    @property
+    def kind(self) -> str:
+        return _KINDS.get(self.role, "references")
+
+    @property
+    def confidence(self) -> float:
+        return self.rule.confidence
+
+
+class Guess(NamedTuple):
+    """A call whose receiver is unknown. It is possibly a call of any member of that name."""
+
+    source: int
+    path: str
+    line: int
+    name: str
+
+
+class Outside(NamedTuple):
+    """An import or a call that leaves the repository."""
+
+    source: int
+    line: int
+    role: Role
+    package: str
+    members: str
+    """The way from the package to what is used, such as `Session().get`."""
+    positions: int = 0
+    keywords: tuple[str, ...] = ()

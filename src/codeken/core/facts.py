@@ -1,0 +1,200 @@
+"""Facts: all that one file says by itself. A language writes them, and the linker reads them.
+
+Definitions sit in one table under keys:
+
+    total           a top-level name          Cart.total      a member
+    Cart::create    a static member           Cart%           a type that a value may share its name with
+    export::total   an export, where a language keeps those apart from top-level names
+
+Definitions hold no line numbers, so moving code leaves them equal.
+"""
+
+from __future__ import annotations
+
+from enum import IntEnum
+from typing import Any, Final, TypeAlias
+
+from msgspec import Struct
+
+from codeken.core.expressions import UNKNOWN, Expr, Node, Nothing, Unknown
+from codeken.core.symbols import Symbol
+
+STATIC: Final = "::"
+TYPE_MARK: Final = "%"
+ANY_MEMBER: Final = "[]"
+"""The member that answers for every name that a type does not define."""
+WHOLE_MODULE: Final = "="
+"""The export that stands for the module itself, as `module.exports = f` makes."""
+
+
+class Passing(IntEnum):
+    """How an argument reaches a parameter."""
+
+    POSITION = 0
+    EITHER = 1
+    KEYWORD = 2
+    OTHER_POSITIONS = 3
+    OTHER_KEYWORDS = 4
+
+
+class Parameter(Struct, array_like=True, gc=False):
+    name: str
+    passing: Passing
+    optional: bool = False
+    value: Expr = UNKNOWN
+    """For a parameter that collects the other arguments, the value of one of them."""
+    declared: str = ""
+    """Its type as written."""
+
+
+class Signature(Struct, array_like=True, gc=False):
+    symbol: int
+    parameters: tuple[Parameter, ...]
+    returns: Expr = UNKNOWN
+    declared: str = ""
+    """The return type as written."""
+    type_parameters: tuple[Expr, ...] = ()
+    guards: int = -1
+    """The position of the argument that has the type `guard` when the call comes out true."""
+    guard: Expr = UNKNOWN
+
+
+class Binding(IntEnum):
+    """What a function does when it is reached as a member."""
+
+    NONE = 0
+    INSTANCE = 1
+    """An instance fills its first parameter."""
+    CLASS = 2
+    """The class fills its first parameter."""
+    GETTER = 3
+    """It is called."""
+
+
+class FunctionDef(Struct, array_like=True, gc=False, tag=0):
+    symbol: int
+    signatures: tuple[Signature, ...]
+    """The ways to call it: its overloads, or else its one signature."""
+    binding: Binding = Binding.NONE
+    decorators: tuple[Expr, ...] = ()
+    """Those that may replace it, innermost first."""
+    generated: bool = False
+    """A constructor made of its class's fields, which follow those of its bases."""
+
+
+class Form(IntEnum):
+    CLASS = 0
+    INTERFACE = 1
+    OBJECT = 2
+    """An object literal, an unnamed type or a namespace: naming it gives its one instance."""
+
+
+class ClassDef(Struct, array_like=True, gc=False, tag=1):
+    symbol: int
+    form: Form
+    bases: tuple[Expr, ...] = ()
+    interfaces: tuple[Expr, ...] = ()
+    """Types that it must satisfy, but takes no members from."""
+    type_parameters: tuple[Expr, ...] = ()
+    required: tuple[str, ...] = ()
+    """The members that it declares and leaves for others to implement."""
+    abstract: bool = False
+    metaclass: Expr = UNKNOWN
+    altered: bool = False
+    """A decorator or metaclass may have given it members or another constructor."""
+
+
+class VariableDef(Struct, array_like=True, gc=False, tag=2):
+    symbol: int
+    value: Expr
+    declared: bool = False
+    per_instance: bool = False
+    """Set on the receiver by a method, rather than written in the class's body."""
+
+
+class AliasDef(Struct, array_like=True, gc=False, tag=3):
+    """Another name for a type."""
+
+    symbol: int
+    value: Expr
+    type_parameters: tuple[Expr, ...] = ()
+
+
+class TypeParameterDef(Struct, array_like=True, gc=False, tag=4):
+    symbol: int
+    bound: Expr = UNKNOWN
+    default: Expr = UNKNOWN
+
+
+class ForwardDef(Struct, array_like=True, gc=False, tag=5):
+    """An import or a re-export: whoever names it reaches its target."""
+
+    symbol: int
+    target: Expr
+
+
+Definition: TypeAlias = FunctionDef | ClassDef | VariableDef | AliasDef | TypeParameterDef | ForwardDef
+
+
+class Role(IntEnum):
+    """What a reference does with its target."""
+
+    READ = 0
+    WRITE = 1
+    CALL = 2
+    TYPE = 3
+    IMPORT = 4
+    INHERIT = 5
+    OVERRIDE = 6
+    FIXTURE = 7
+    CONSTRUCT = 8
+    """Reaches a constructor through a call of its class. Only edges have this role."""
+
+    @property
+    def label(self) -> str:
+        return self.name.lower()
+
+
+class Reference(Struct, array_like=True, gc=False):
+    expr: Expr
+    """What is named. For a call it is the `Call`, and for an override the member of the own class."""
+    role: Role
+    name: str
+    """The last identifier, as written."""
+    line: int
+    source: int
+    """The id of the nearest enclosing symbol."""
+    tolerant: bool = False
+    """The code expects that it may fail, or it stands in a comment: it never makes a finding."""
+
+
+class Interface(Struct, array_like=True):
+    """The part of a file's facts that other files can depend on."""
+
+    nodes: list[Node]
+    definitions: dict[str, Definition]
+    rebound: dict[str, tuple[str, ...]]
+    """Names that were bound more than once, with the keys that they may end up as."""
+    stars: list[Expr]
+    """Modules whose names it takes over."""
+    listed: list[str] | None = None
+    """The names that a star import of this file gives, where the file lists them."""
+    open: bool = False
+    """It may have top-level names that its text does not show."""
+    broken: bool = False
+    """It has a syntax error, so that a name it lacks proves nothing."""
+    manifest: dict[str, Any] | None = None
+    """What it says about finding modules, if it is a file such as `tsconfig.json`."""
+
+    @classmethod
+    def empty(cls) -> Interface:
+        return cls([Unknown(), Nothing()], {}, {}, [], open=True)
+
+
+class FileFacts(Struct):
+    symbols: list[Symbol]
+    """The file's own symbol comes first."""
+    interface: Interface
+    references: list[Reference]
+    texts: list[bytes]
+    """Each symbol's own text, without its members, for search."""

@@ -1,0 +1,70 @@
+"""Search terms: text cut into words, identifiers split, and each word stemmed.
+
+The index and every query go through this one function, so they cannot disagree.
+"""
+
+from __future__ import annotations
+
+import re
+from functools import cache
+from itertools import chain
+from typing import Any
+
+# Bytes of other scripts count as letters here; `_PART` sorts them out.
+_SEPARATORS = bytes(code if code > 127 or chr(code).isalnum() or code == 95 else 32 for code in range(256))
+_UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+_PART = re.compile(rf"[A-Z]+(?![^\W\dA-Z_{_UNSPACED}])|[^\W\d_{_UNSPACED}][^\W\dA-Z_{_UNSPACED}]*|\d+")
+_UNSPACED_RUN = re.compile(f"[{_UNSPACED}]+")
+# Longer runs are hashes and encoded data, which nobody searches for by word.
+_LONGEST_WORD = 80
+_CACHED_WORDS = 200_000
+_COMMON = frozenset(
+    "an and are as at be by const def else for from function if in is it let none not null of on or "  # noqa: SIM905
+    "return self that the this to true false var with".split()
+)
+
+
+@cache
+def _stemmer() -> Any:
+    import Stemmer
+
+    return Stemmer.Stemmer("english", 0)
+
+
+def split_words(name: str) -> list[str]:
+    """`parseHTTPHeader_v2` gives parse, http, header, v and 2. Chinese and its like give pairs."""
+    words = [part.lower() for part in _PART.findall(name)]
+    if not name.isascii():
+        for run in _UNSPACED_RUN.findall(name):
+            words += [run[start : start + 2] for start in range(max(len(run) - 1, 1))]
+    return words
+
+
+class _WordTerms(dict[bytes, tuple[str, ...]]):
+    def __missing__(self, word: bytes) -> tuple[str, ...]:
+        if len(self) > _CACHED_WORDS:
+            self.clear()
+        self[word] = found = _terms_of_word(word.decode(errors="ignore"))
+        return found
+
+
+def _terms_of_word(word: str) -> tuple[str, ...]:
+    if len(word) > _LONGEST_WORD and word.isascii():
+        return ()
+    parts = split_words(word)
+    kept = [part for part in parts if part not in _COMMON and (len(part) > 1 or not part.isascii())]
+    stems: list[str] = _stemmer().stemWords(kept)
+    if len(parts) > 1 and word.isascii():
+        # The whole identifier is rarer than its parts, so an exact mention ranks first.
+        stems.append("".join(parts))
+    return tuple(stems)
+
+
+_WORD_TERMS = _WordTerms()
+
+
+def terms(text: str | bytes) -> list[str]:
+    """The distinct terms of a text, in the order in which they first appear."""
+    data = text.encode(errors="ignore") if isinstance(text, str) else text
+    words = dict.fromkeys(data.translate(_SEPARATORS).split())
+    return list(dict.fromkeys(chain.from_iterable(map(_WORD_TERMS.__getitem__, words))))

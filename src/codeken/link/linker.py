@@ -1,0 +1,229 @@
+"""Linking: one file's references, turned into edges, guesses and the look-ups that they depend on."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
+
+from codeken.core.edges import Outside, Rule
+from codeken.core.expressions import Call, Imported, Member, SelfOf
+from codeken.core.facts import ClassDef, FunctionDef, Interface, Reference, Role, VariableDef
+from codeken.core.symbols import file_symbol_id
+from codeken.languages import registry
+from codeken.link.evaluate import Evaluator, Frame
+from codeken.link.memo import Memo
+from codeken.link.names import BUILTINS
+from codeken.link.problems import Diagnosis, Problem
+from codeken.link.tree import Declaration, File, Tree
+from codeken.link.values import (
+    ANYTHING,
+    Asset,
+    Class,
+    External,
+    Found,
+    Function,
+    Lack,
+    Missing,
+    Module,
+    Parent,
+    Target,
+    Targets,
+    TypeOf,
+    Value,
+    options_of,
+)
+
+# Past this many loaded files the linker starts afresh, which bounds its memory and changes no answer.
+MAX_LOADED_FILES = 3000
+
+
+class FileLinks(NamedTuple):
+    edges: list[tuple[int, int, int, str, int, int]]
+    """Source, target, line, name, role and rule."""
+    guesses: list[tuple[int, int, str]]
+    """Source, line and name."""
+    outside: list[Outside]
+    lookups: set[int]
+    problems: list[Problem]
+
+
+class Linker:
+    """Links the files of one tree. `languages` and `read` are as `Tree` takes them."""
+
+    def __init__(self, languages: Mapping[str, str], read: Callable[[str], Interface]) -> None:
+        self._languages = languages
+        self._read = read
+        self._start()
+
+    def _start(self) -> None:
+        self._memo = Memo()
+        self._tree = Tree(self._languages, self._read, self._memo)
+        self._evaluators: dict[str, Evaluator] = {}
+
+    def link(self, path: str, references: Sequence[Reference], diagnose: bool = False) -> FileLinks:
+        """With `diagnose`, also say what is wrong with each reference that fails."""
+        if len(self._tree) > MAX_LOADED_FILES:
+            self._start()
+        family = registry.relatives(self._languages[path])[0]
+        if family not in self._evaluators:
+            self._evaluators[family] = Evaluator(self._tree, self._memo, registry.load(family))
+        lookups = self._memo.start()
+        file = self._tree.file(path)
+        linking = _Linking(self._evaluators[family], file, diagnose)
+        for reference in references:
+            try:
+                linking.add(reference)
+            except RecursionError:
+                self._memo.abandon(lookups)
+        # A file that changes is relinked anyway, so what it asked of itself need not be kept.
+        lookups -= file.asked
+        edges = list(dict.fromkeys(linking.edges))
+        guesses = list(dict.fromkeys(linking.guesses))
+        return FileLinks(edges, guesses, linking.outside, lookups, linking.diagnosis.problems)
+
+
+class _Linking:
+    def __init__(self, evaluator: Evaluator, file: File, diagnose: bool) -> None:
+        self._evaluator = evaluator
+        self._file = file
+        self._frame = Frame(evaluator, file)
+        self._diagnose = diagnose
+        self.diagnosis = Diagnosis(evaluator, file)
+        self.edges: list[tuple[int, int, int, str, int, int]] = []
+        self.guesses: list[tuple[int, int, str]] = []
+        self.outside: list[Outside] = []
+
+    def add(self, reference: Reference) -> None:
+        role = reference.role
+        node = self._file.nodes[reference.expr]
+        if role == Role.OVERRIDE:
+            self._add_overrides(reference)
+            return
+        if role == Role.CALL and type(node) is Call:
+            targets = self._frame.targets(node.callee)
+            self._add_call(reference, node, targets)
+        else:
+            as_type = role == Role.TYPE or (role == Role.INHERIT and self._file.language.compiled)
+            targets = self._frame.targets(reference.expr, as_type)
+            if role == Role.IMPORT and type(node) is Member:
+                targets += self._frame.targets(reference.expr, as_type=True)
+            self._add_uses(reference, targets, names_module=type(node) is Imported)
+        if role == Role.INHERIT:
+            # Run always, since its look-ups say which edits concern this file.
+            self.diagnosis.check_implementation(reference)
+        if self._diagnose:
+            self.diagnosis.check_reference(reference, targets)
+
+    def _edge(self, reference: Reference, target: int, role: Role, rule: Rule) -> None:
+        self.edges.append((reference.source, target, reference.line, reference.name, role, rule))
+
+    def _edge_to(self, reference: Reference, declaration: Declaration, role: Role, rule: Rule) -> None:
+        if declaration.file.ours and declaration.definition.symbol:
+            self._edge(reference, declaration.definition.symbol, role, rule)
+
+    def _add_uses(self, reference: Reference, targets: Targets, names_module: bool) -> None:
+        role = reference.role
+        for target in targets:
+            if type(target) is Found:
+                self._edge_to(reference, target.declaration, role, target.rule)
+            elif type(target) is Module and target.file.ours:
+                if role == Role.IMPORT:
+                    self._edge(reference, file_symbol_id(target.file.path), role, Rule.MODULE)
+                if not names_module or role != Role.IMPORT:
+                    whole = self._evaluator.names.whole(target.file, as_type=role == Role.TYPE)
+                    self._add_uses(reference, tuple([t for t in whole if type(t) is Found]), False)
+            elif role == Role.IMPORT:
+                self._add_import_of_other(reference, target)
+
+    def _add_import_of_other(self, reference: Reference, target: Target) -> None:
+        if type(target) is Asset:
+            self._edge(reference, file_symbol_id(target.path), Role.IMPORT, Rule.MODULE)
+        elif type(target) is External:
+            self._leave(reference, target.package, target.members)
+        elif type(target) is Module and not target.file.path.endswith("/"):
+            package, _, members = target.file.path.partition(".")
+            self._leave(reference, package, members)
+
+    def _leave(self, reference: Reference, package: str, members: str, call: Call | None = None) -> None:
+        if package != BUILTINS:
+            keywords = call.keywords if call else ()
+            positions = len(call.arguments) - len(keywords) if call else 0
+            use = Outside(reference.source, reference.line, reference.role, package, members, positions, keywords)
+            if use not in self.outside[-1:]:
+                self.outside.append(use)
+
+    def _add_call(self, reference: Reference, call: Call, targets: Targets) -> None:
+        receiver_unknown = False
+        for target in targets:
+            if type(target) is Found:
+                self._add_call_of(reference, call, target)
+            elif type(target) is External:
+                self._leave(reference, target.package, target.members, call)
+                receiver_unknown |= target.opaque
+            elif target is ANYTHING or (type(target) is Missing and target.lack == Lack.MEMBER):
+                receiver_unknown = True
+            elif type(target) is Module:
+                whole = self._evaluator.names.whole(target.file)
+                self._add_call(reference, call, tuple([found for found in whole if type(found) is Found]))
+            else:
+                self._add_call_of_value(reference, target)
+        if receiver_unknown and type(self._file.nodes[call.callee]) is Member:
+            self.guesses.append((reference.source, reference.line, reference.name))
+
+    def _add_call_of(self, reference: Reference, call: Call, found: Found) -> None:
+        declaration = found.declaration
+        definition = declaration.definition
+        if not declaration.file.ours:
+            return
+        value = self._evaluator.value_of(found)
+        if type(definition) is FunctionDef:
+            symbol = definition.symbol
+            if not symbol and type(value) is Function:  # Overloads with no implementation behind them.
+                signature = self._evaluator.calls.choose(value, self._frame.site(call))
+                symbol = signature.symbol if signature else 0
+            if symbol:
+                self._edge(reference, symbol, Role.CALL, found.rule)
+        elif type(definition) is ClassDef and type(value) is Class:
+            self._add_construction(reference, value, found.rule)
+        elif type(definition) is VariableDef:
+            is_alias = self._add_call_of_value(reference, value)
+            self._edge_to(reference, declaration, Role.READ if is_alias else Role.CALL, found.rule)
+
+    def _add_call_of_value(self, reference: Reference, value: Value) -> bool:
+        """Link a call to the named functions and classes that a value holds, and say if it holds any."""
+        before = len(self.edges)
+        for option in options_of(value):
+            if type(option) is TypeOf:
+                option = self._evaluator.generics.class_bound_of(option)
+            if type(option) is Module:
+                option = self._evaluator.value_of_all(self._evaluator.names.whole(option.file))
+            if type(option) is Class:
+                self._add_construction(reference, option, Rule.VALUE)
+            elif type(option) is Parent:
+                for constructor in self._evaluator.calls.functions(option):
+                    self._edge_to(reference, constructor.declaration, Role.CONSTRUCT, Rule.SELF)
+            elif type(option) is Function and not _is_local_to_a_function(option, self._file):
+                self._edge_to(reference, option.declaration, Role.CALL, Rule.VALUE)
+        return len(self.edges) > before
+
+    def _add_construction(self, reference: Reference, value: Class, rule: Rule) -> None:
+        declaration = value.declaration
+        self._edge_to(reference, declaration, Role.CALL, rule)
+        for constructor in self.diagnosis.constructors(declaration):
+            self._edge_to(reference, constructor, Role.CONSTRUCT, rule)
+
+    def _add_overrides(self, reference: Reference) -> None:
+        member = self._file.nodes[reference.expr]
+        owner = self._file.nodes[member.owner] if type(member) is Member else None
+        declaration = self._file.defined(owner.key) if type(owner) is SelfOf else None
+        if declaration is None:
+            return
+        for base in self._evaluator.lineages.of(declaration).direct:
+            inherited = self._evaluator.members.inherited(base.declaration, reference.name)
+            for overridden in inherited.declarations if inherited else ():
+                self._edge_to(reference, overridden, Role.OVERRIDE, Rule.SELF)
+
+
+def _is_local_to_a_function(function: Function, caller: File) -> bool:
+    """A closure that a factory returned is not what a reader means by the callee."""
+    return bool(function.bindings) and not function.bound and function.declaration.file is not caller

@@ -1,0 +1,240 @@
+"""Members: what `value.name` leads to."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from msgspec.structs import replace
+
+from codeken.core.edges import Rule
+from codeken.core.facts import (
+    ANY_MEMBER,
+    STATIC,
+    TYPE_MARK,
+    ClassDef,
+    Form,
+    ForwardDef,
+)
+from codeken.languages.language import Language
+from codeken.link.names import BUILTINS, declarations
+from codeken.link.tree import Declaration
+from codeken.link.values import (
+    ANYTHING,
+    RECEIVER,
+    Bindings,
+    Class,
+    External,
+    Found,
+    Function,
+    Instance,
+    Intersection,
+    Lack,
+    Missing,
+    Module,
+    Parent,
+    Projection,
+    Receiver,
+    Targets,
+    Tuple,
+    TypeOf,
+    Union,
+    Value,
+    Variable,
+    union,
+)
+
+if TYPE_CHECKING:
+    from codeken.link.evaluate import Evaluator
+
+# A longer way from a package says nothing more about what is used.
+_LONGEST_EXTERNAL_PATH = 120
+
+
+class Inherited(NamedTuple):
+    """Where a class gets a member from."""
+
+    declarations: tuple[Declaration, ...]
+    bindings: Bindings
+    past_unknown: bool
+    """A base that cannot be read comes first in the order."""
+
+
+class Members:
+    def __init__(self, evaluator: Evaluator) -> None:
+        self._evaluator = evaluator
+        self._ask = evaluator.memo.ask
+
+    def of(self, owner: Value, name: str, as_type: bool = False, receiver: Value | None = None) -> Targets:
+        """`receiver` is what `self` becomes, where that is more exact than the owner."""
+        evaluator = self._evaluator
+        if type(owner) is Instance:
+            return self._of_class(owner, name, as_type, receiver or owner, Rule.RECEIVER)
+        if type(owner) is Module:
+            return evaluator.names.export(owner.file, name, as_type)
+        if type(owner) is Receiver:
+            return self._of_class(Instance(owner.declaration), name, as_type, receiver or owner, Rule.SELF)
+        if type(owner) is Class:
+            return self._of_class(owner, name, as_type, receiver or owner, Rule.STATIC)
+        if type(owner) is External:
+            return (external_member(owner, name),)
+        if type(owner) is Union:
+            return self._of_union(owner, name, as_type)
+        if type(owner) is Variable or type(owner) is Projection:
+            return self.of(evaluator.generics.bound_of(owner), name, as_type, receiver or owner)
+        if type(owner) is TypeOf:
+            return self.of(evaluator.generics.class_bound_of(owner), name, as_type, receiver or owner)
+        if type(owner) is Parent:
+            return self._of_parent(owner, name)
+        if type(owner) is Intersection:
+            return self._of_intersection(owner, name, receiver or owner)
+        if type(owner) is Function:
+            return self._of_function(owner, name, as_type)
+        if type(owner) is Tuple:
+            return self.of(self.tuple_instance(owner, evaluator.language), name)
+        return (ANYTHING,)
+
+    def value(self, owner: Value, name: str) -> Value:
+        return self._evaluator.value_of_all(self.of(owner, name))
+
+    def tuple_instance(self, value: Tuple, language: Language) -> Value:
+        targets = self._evaluator.names.builtin(language, language.tuple_class, as_type=True)
+        return self._evaluator.types.instance_of(targets, [union(value.items)])
+
+    def inherited(
+        self, declaration: Declaration, name: str, static: bool = False, skip: int = 0, as_type: bool = False
+    ) -> Inherited | None:
+        """The nearest definition of a member, after the first `skip` classes of the order."""
+        return self._ask((self._inherited, declaration, name, static, skip, as_type), None)
+
+    def _inherited(
+        self, declaration: Declaration, name: str, static: bool, skip: int, as_type: bool
+    ) -> Inherited | None:
+        past_unknown = False
+        for ancestor in self._evaluator.lineages.of(declaration).order[skip:]:
+            if type(ancestor) is not Instance:
+                past_unknown = True
+                continue
+            owner = ancestor.declaration
+            file = owner.file
+            key = owner.key + (STATIC if static and file.language.separate_statics else ".") + name
+            found = declarations(file, key, as_type) if as_type else file.named(key)
+            if found:
+                return Inherited(found, ancestor.bindings, past_unknown)
+        return None
+
+    def _of_class(
+        self, owner: Instance | Class, name: str, as_type: bool, receiver: Value, rule: Rule, skip: int = 0
+    ) -> Targets:
+        static = type(owner) is Class
+        inherited = self.inherited(owner.declaration, name, static, skip, as_type)
+        if inherited is None:
+            return self._undefined(owner, name, receiver, skip)
+        rule = Rule.PAST_UNKNOWN_BASE if inherited.past_unknown else rule
+        return self._found(inherited, owner, receiver, rule, as_type)
+
+    def _found(
+        self, inherited: Inherited, owner: Instance | Class, receiver: Value, rule: Rule, as_type: bool
+    ) -> Targets:
+        evaluator = self._evaluator
+        instance = receiver if type(owner) is Instance else evaluator.types.instance_of((receiver,), ())
+        bindings: Bindings = ((RECEIVER, instance), *owner.bindings)
+        if inherited.bindings:
+            bindings = evaluator.generics.substitute_bindings(inherited.bindings, bindings) + bindings
+        targets: Targets = ()
+        for declaration in inherited.declarations:
+            if type(declaration.definition) is ForwardDef:
+                targets += evaluator.names.follow((declaration,), rule, as_type)
+            else:
+                targets += (Found(declaration, rule, receiver, bindings),)
+        return targets
+
+    def _undefined(self, owner: Instance | Class, name: str, receiver: Value, skip: int) -> Targets:
+        """What a member is that neither the class nor a known ancestor defines."""
+        declaration = owner.declaration
+        language = declaration.file.language
+        static = type(owner) is Class
+        if static and (found := self._of_metaclass(declaration, name)):
+            return found
+        if not static and (catch_all := self.inherited(declaration, ANY_MEMBER)):
+            return (self._evaluator.value_of_all(self._found(catch_all, owner, receiver, Rule.SELF, False)),)
+        root = language.class_class if static else language.root_class
+        if self._prelude_has(language, root, name) or self._prelude_has(language, language.root_class, name):
+            return (External(BUILTINS, f"{root}.{name}"),)
+        if not declaration.file.ours:
+            return (External(declaration.file.path, f"{display_name(declaration)}().{name}"),)
+
+        closed = True
+        for ancestor in self._evaluator.lineages.of(declaration).order:
+            if type(ancestor) is External:
+                return (External(ancestor.package, f"{ancestor.members}.{name}"),)
+            if type(ancestor) is not Instance or ancestor.declaration.file.header.broken:
+                return (ANYTHING,)
+            definition = ancestor.declaration.definition
+            closed &= type(definition) is ClassDef and not definition.altered
+            closed &= ancestor.declaration.file.ours
+        return (Missing(Lack.MEMBER, name, display_name(declaration), closed),)
+
+    def _of_metaclass(self, declaration: Declaration, name: str) -> Targets:
+        for ancestor in self._evaluator.lineages.of(declaration).order:
+            if type(ancestor) is not Instance:
+                continue
+            definition = ancestor.declaration.definition
+            if type(definition) is ClassDef and definition.metaclass:
+                metaclass = self._evaluator.value_in(ancestor.declaration.file, definition.metaclass)
+                return tuple([found for found in self.of(metaclass, name) if type(found) is Found])
+        return ()
+
+    def _prelude_has(self, language: Language, class_name: str, name: str) -> bool:
+        prelude = self._evaluator.tree.prelude(language, BUILTINS)
+        return bool(prelude and prelude.named(f"{class_name}.{name}"))
+
+    def _of_parent(self, parent: Parent, name: str) -> Targets:
+        static = type(parent.receiver) is TypeOf
+        owner = Class(parent.declaration) if static else Instance(parent.declaration)
+        targets = self._of_class(owner, name, False, parent.receiver, Rule.SELF, skip=1)
+        # In a mixin, the next class in the order is one that the mixin has never heard of.
+        return tuple([replace(t, closed=False) if type(t) is Missing else t for t in targets])
+
+    def _of_union(self, owner: Union, name: str, as_type: bool) -> Targets:
+        targets: list[Found | Value] = []
+        for option in owner.options:
+            targets += self.of(option, name, as_type)
+        if len({target.declaration for target in targets if type(target) is Found}) > 1:
+            targets = [replace(t, rule=Rule.UNION) if type(t) is Found else t for t in targets]
+        return tuple(targets) or (ANYTHING,)
+
+    def _of_intersection(self, owner: Intersection, name: str, receiver: Value) -> Targets:
+        every = [target for part in owner.parts for target in self.of(part, name, False, receiver)]
+        found = [target for target in every if type(target) is Found]
+        others = [target for target in every if type(target) is not Missing]
+        return tuple(found[:1] or others[:1] or every[:1])
+
+    def _of_function(self, function: Function, name: str, as_type: bool) -> Targets:
+        declaration = function.declaration
+        if found := declarations(declaration.file, declaration.key + STATIC + name, as_type):
+            return self._evaluator.names.follow(found, Rule.STATIC, as_type)
+        language = declaration.file.language
+        if self._prelude_has(language, language.function_class, name):
+            targets = self._evaluator.names.builtin(language, language.function_class, as_type=True)
+            return self.of(self._evaluator.types.instance_of(targets, ()), name, receiver=function)
+        return (ANYTHING,)
+
+
+def external_member(owner: External, name: str) -> Value:
+    if len(owner.members) > _LONGEST_EXTERNAL_PATH:
+        return ANYTHING
+    members = f"{owner.members}.{name}" if owner.members else name
+    # A field of an outside object can hold anything.
+    is_of_field = "()." in owner.members
+    return External(owner.package, members, owner.opaque or is_of_field)
+
+
+def is_object(declaration: Declaration) -> bool:
+    definition = declaration.definition
+    return type(definition) is ClassDef and definition.form == Form.OBJECT
+
+
+def display_name(declaration: Declaration) -> str:
+    """A definition's key as a user would write it."""
+    name = declaration.key.replace(STATIC, ".").replace(TYPE_MARK, "")
+    return ".".join(part.partition("~")[0] for part in name.split(".")).strip(".") or "the object"

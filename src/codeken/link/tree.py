@@ -1,0 +1,167 @@
+"""The files of one view as the linker sees them. Every question asked here is recorded as a look-up."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping
+from functools import cached_property
+from typing import Any
+
+from codeken.core.facts import ClassDef, Definition, Interface
+from codeken.languages import registry
+from codeken.languages.language import Language
+from codeken.link import lookups
+from codeken.link.memo import Memo
+
+
+class Declaration:
+    """A definition with its place. There is one object for each, so identity compares them."""
+
+    __slots__ = ("definition", "file", "key")
+
+    def __init__(self, file: File, key: str, definition: Definition) -> None:
+        self.file, self.key, self.definition = file, key, definition
+
+    def __repr__(self) -> str:
+        return f"{self.file.path}#{self.key}"
+
+
+class File:
+    """A module: a file of the repository, a folder that acts as one, or a part of a prelude."""
+
+    def __init__(self, path: str, language: Language, interface: Interface, memo: Memo, ours: bool) -> None:
+        self.path = path
+        self.folder = path.rpartition("/")[0]
+        self.language = language
+        self.nodes = interface.nodes
+        self.ours = ours
+        """Whether it is a file of the repository."""
+        self.asked: set[int] = set()
+        """Every look-up that was made in it."""
+        self._interface = interface
+        self._memo = memo
+        self._declarations: dict[str, Declaration] = {}
+        self._answers: dict[str, tuple[int, tuple[Declaration, ...]]] = {}
+
+    def named(self, key: str) -> tuple[Declaration, ...]:
+        """What a name stands for once its scope has run: usually one definition, or none."""
+        answer = self._answers.get(key)
+        if answer is None:
+            keys = self._interface.rebound.get(key)
+            if keys is None:
+                found = (self._declaration(key),) if key in self._interface.definitions else ()
+                answer = self._answers[key] = self._lookup(key), found
+            else:
+                self._record(self._lookup(key))
+                return tuple([found for other in keys if (found := self.defined(other))])
+        if self.ours:
+            self._memo.lookups.add(answer[0])
+        return answer[1]
+
+    def defined(self, key: str) -> Declaration | None:
+        """The definition under exactly this key."""
+        if key not in self._interface.rebound:
+            found = self.named(key)
+            return found[0] if found else None
+        self._record(self._lookup(key))
+        return self._declaration(key) if key in self._interface.definitions else None
+
+    def class_of_symbol(self, symbol: int) -> Declaration | None:
+        key = self._class_keys.get(symbol)
+        return self.defined(key) if key else None
+
+    @cached_property
+    def _class_keys(self) -> dict[int, str]:
+        definitions = self._interface.definitions
+        return {found.symbol: key for key, found in definitions.items() if type(found) is ClassDef}
+
+    @property
+    def header(self) -> Interface:
+        """The interface, for its star imports, its flags and its manifest."""
+        self._record(self._header_lookup)
+        return self._interface
+
+    @cached_property
+    def _header_lookup(self) -> int:
+        return self._lookup(lookups.HEADER)
+
+    def _lookup(self, key: str) -> int:
+        lookup = lookups.of_definition(self.path, key)
+        self.asked.add(lookup)
+        return lookup
+
+    def _record(self, lookup: int) -> None:
+        if self.ours:
+            self._memo.lookups.add(lookup)
+
+    def _declaration(self, key: str) -> Declaration:
+        if key not in self._declarations:
+            self._declarations[key] = Declaration(self, key, self._interface.definitions[key])
+        return self._declarations[key]
+
+
+class Tree:
+    """`languages` has the language of every file, and `read` the interface of one that is code."""
+
+    def __init__(self, languages: Mapping[str, str], read: Callable[[str], Interface], memo: Memo) -> None:
+        self._languages = languages
+        self._read = read
+        self._memo = memo
+        self._files: dict[str, File] = {}
+        self._outside: dict[tuple[Language, str], File] = {}
+
+    def __len__(self) -> int:
+        """How many files are loaded."""
+        return len(self._files)
+
+    def file(self, path: str) -> File:
+        """A file that is code. The caller has made sure that it exists."""
+        file = self._files.get(path)
+        if file is None:
+            language = registry.load(self._languages[path])
+            file = self._files[path] = File(path, language, self._read(path), self._memo, ours=True)
+        return file
+
+    def is_code(self, path: str) -> bool:
+        return self._languages[path] != registry.TEXT
+
+    def folder(self, language: Language, path: str) -> File:
+        key = language, f"{path}/"
+        if key not in self._outside:
+            self._outside[key] = File(key[1], language, Interface.empty(), self._memo, ours=False)
+        return self._outside[key]
+
+    def prelude(self, language: Language, module: str) -> File | None:
+        key = language, module
+        if key not in self._outside:
+            interface = language.prelude_module(module)
+            if interface is None:
+                return None
+            self._outside[key] = File(module, language, interface, self._memo, ours=False)
+        return self._outside[key]
+
+    def has_file(self, path: str) -> bool:
+        self._memo.lookups.add(lookups.of_file(path))
+        return path in self._languages
+
+    def has_folder(self, path: str) -> bool:
+        self._memo.lookups.add(lookups.of_folder(path))
+        return path in self._folders
+
+    def files_named(self, name: str) -> list[str]:
+        self._memo.lookups.add(lookups.of_name(name))
+        return self._by_name.get(name, [])
+
+    def manifest(self, path: str) -> dict[str, Any] | None:
+        return self.file(path).header.manifest if self.has_file(path) and self.is_code(path) else None
+
+    @cached_property
+    def _folders(self) -> set[str]:
+        return lookups.folders_of(self._languages)
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[str]]:
+        paths = defaultdict(list)
+        for path in sorted(self._languages):
+            paths[path.rpartition("/")[2]].append(path)
+        return paths

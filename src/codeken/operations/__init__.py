@@ -1,0 +1,48 @@
+"""The table of operations, from which every surface is derived.
+
+Each module here whose name has no leading underscore is one command. It is imported only when needed:
+
+    def write_callers(result: Callers, page: Page) -> None:
+        page.heading(f"callers of {page.arguments['ref']}")
+        page.items((f"{call.path}:{call.line}" for call in result.calls), "calls")
+
+    @operation(group=Group.NAVIGATE, example="ken callers Cart.total --limit 5", text=write_callers)
+    def callers(
+        session: Session,
+        ref: Ref,
+        *,
+        limit: Limit = 50,
+        depth: Annotated[int, Param("Levels to follow", minimum=1)] = 1,
+    ) -> Callers:
+        '''List the calls to a symbol.'''
+
+The function is the declaration. Its name is the operation's; `note_add` in `note.py` is `ken note add`. The
+first paragraph of its docstring is the summary, which agents pay for, and the rest is shown by `--help`.
+Parameters before `*` are positional on the command line, and the others are flags. They may be `str`, `int`,
+`float`, `bool`, a `Literal`, a list of one of these, or any of them `| None`. It returns plain data.
+"""
+
+from codeken.operations._operation import Group, Operation, Surface, operation
+from codeken.operations._page import Page, counted
+from codeken.operations._parameters import Param
+from codeken.operations._session import Session
+from codeken.operations._vocabulary import Base, Budget, Diff, Jobs, Limit, PathGlob, Ref, Task
+
+__all__ = [
+    "Base",
+    "Budget",
+    "Diff",
+    "Group",
+    "Jobs",
+    "Limit",
+    "Operation",
+    "Page",
+    "Param",
+    "PathGlob",
+    "Ref",
+    "Session",
+    "Surface",
+    "Task",
+    "counted",
+    "operation",
+]

@@ -1,0 +1,124 @@
+"""What an operation declares."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable, Mapping
+from enum import Enum, Flag, auto
+from functools import cached_property
+from typing import Any
+
+from codeken.core.errors import KenError
+from codeken.core.suggest import did_you_mean
+from codeken.operations._page import Page
+from codeken.operations._parameters import Parameter, parameters_of
+
+
+class Group(Enum):
+    """The tasks by which help is grouped, in its order."""
+
+    NAVIGATE = "Find your way"
+    CONTEXT = "Gather code for a task"
+    CHANGE = "Change code safely"
+    INDEX = "Look after the graph"
+    SETUP = "Set up"
+
+
+class Surface(Flag):
+    CLI = auto()
+    PYTHON = auto()
+    MCP = auto()
+
+    PERSON = CLI | PYTHON
+    """The surfaces that give an agent no power that it lacks already."""
+    ALL = CLI | PYTHON | MCP
+
+
+class Operation:
+    """One thing that a user can ask for. See `operation` for the attributes."""
+
+    def __init__(
+        self,
+        function: Callable[..., Any],
+        *,
+        group: Group,
+        example: str,
+        text: Callable[[Any, Page], None] | None,
+        exit_code: Callable[[Any], int] | None,
+        writes: bool,
+        surfaces: Surface,
+        needs_graph: bool,
+        streams: bool,
+    ) -> None:
+        self.function = function
+        self.name = function.__name__
+        self.group = group
+        self.example = example
+        self.text = text
+        self.exit_code = exit_code or (lambda result: 0)
+        self.writes = writes
+        self.surfaces = surfaces
+        self.needs_graph = needs_graph
+        self.streams = streams
+        summary, _, self.details = inspect.cleandoc(function.__doc__ or "").partition("\n\n")
+        self.summary = " ".join(summary.split())
+
+    @property
+    def command(self) -> str:
+        """The words after `ken`."""
+        return self.name.replace("_", " ")
+
+    @cached_property
+    def parameters(self) -> dict[str, Parameter]:
+        return {parameter.name: parameter for parameter in parameters_of(self.function)}
+
+    def bind(self, given: Mapping[str, object]) -> dict[str, Any]:
+        """Every parameter's checked value. None stands for a value that was not given."""
+        for name in given.keys() - self.parameters.keys():
+            hint = did_you_mean(name, self.parameters, f"it takes {', '.join(self.parameters) or 'none'}")
+            raise KenError(f'{self.command} has no argument "{name}"; {hint}')
+        arguments = {}
+        for name, parameter in self.parameters.items():
+            value = given.get(name)
+            if value is None and parameter.required:
+                raise KenError(f"{self.command} needs {parameter.label}; for example: {self.example}")
+            arguments[name] = parameter.default if value is None else parameter.checked(value)
+        return arguments
+
+
+def operation(
+    *,
+    group: Group,
+    example: str,
+    text: Callable[[Any, Page], None] | None = None,
+    exit_code: Callable[[Any], int] | None = None,
+    writes: bool = False,
+    surfaces: Surface | None = None,
+    needs_graph: bool = True,
+    streams: bool = False,
+) -> Callable[[Callable[..., Any]], Operation]:
+    """Declare a function as an operation.
+
+    example: A whole command line, starting with `ken`.
+    text: Writes the result's text form. Without it, the result prints as JSON.
+    exit_code: Gives 1 for a result that is a negative answer. Raising NotFoundError does so too.
+    writes: It changes something of the user's. The graph is derived, so it does not count.
+    surfaces: By default all, except that MCP gets no operation that writes or streams.
+    needs_graph: It runs on a fresh graph, inside one snapshot. Otherwise nothing is opened for it.
+    streams: The function yields records, each printed as it comes and never cut. `text` gets one at a time.
+    """
+    if surfaces is None:
+        surfaces = Surface.PERSON if writes or streams else Surface.ALL
+    if streams and Surface.MCP in surfaces:
+        raise TypeError("a stream has no bound, so it cannot be an MCP answer")
+    return lambda function: Operation(
+        function,
+        group=group,
+        example=example,
+        text=text,
+        exit_code=exit_code,
+        writes=writes,
+        surfaces=surfaces,
+        needs_graph=needs_graph,
+        streams=streams,
+    )

@@ -1,0 +1,60 @@
+"""A result on its way out, as JSON or as text. Both pass the redactor."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+import msgspec
+
+from codeken.core.errors import KenError, NotFoundError
+from codeken.core.redact import may_hold_secret, redact
+from codeken.operations._operation import Operation
+from codeken.operations._page import Line, Page
+
+
+def json_text(result: object) -> str:
+    text = msgspec.json.encode(result).decode()
+    if not may_hold_secret(text):
+        return text
+    # Strings are redacted one by one, since JSON's escapes would hide quotes and line ends.
+    return msgspec.json.encode(_redacted(msgspec.json.decode(text))).decode()
+
+
+def json_data(result: object) -> Any:
+    """What a reader of `json_text` gets."""
+    return msgspec.json.decode(json_text(result))
+
+
+def text_lines(
+    operation: Operation, result: object, arguments: Mapping[str, Any], budget: int | None
+) -> list[Line]:
+    if operation.text is None:
+        return [Line(json_text(result), "code")]
+    page = Page(arguments)
+    operation.text(result, page)
+    return page.fitted(budget)
+
+
+def negative_answer(error: NotFoundError) -> dict[str, object]:
+    return {**error.data, "error": str(error)}
+
+
+def failure_text(error: Exception) -> str:
+    """One sentence and a next step, whatever went wrong."""
+    if isinstance(error, KenError):
+        return redact(str(error))
+    if isinstance(error, OSError) and error.filename:
+        return redact(f"cannot use {error.filename} ({error.strerror}); check the path and its permissions")
+    cause = f"{type(error).__name__}: {error}".splitlines()[0]
+    return redact(f"internal error ({cause:.300}); KEN_DEBUG=1 shows the traceback, for a bug report")
+
+
+def _redacted(value: object) -> object:
+    if isinstance(value, str):
+        return redact(value) if may_hold_secret(value) else value
+    if isinstance(value, list):
+        return [_redacted(item) for item in value]
+    if isinstance(value, dict):
+        return {_redacted(key): _redacted(item) for key, item in value.items()}
+    return value

@@ -1,0 +1,146 @@
+"""A parameter of an operation: read from its signature, checked, and described as JSON Schema."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable
+from types import NoneType, UnionType
+from typing import Any, Literal, NamedTuple, Union, get_args, get_origin, get_type_hints
+
+import msgspec
+
+from codeken.core.errors import KenError
+
+_JSON_TYPES = {str: "string", int: "integer", float: "number", bool: "boolean"}
+_TYPE_WORDS = {str: "text", int: "a whole number", float: "a number", bool: "true or false"}
+
+# The largest integer that SQLite takes, with room for arithmetic.
+_LARGEST_NUMBER = 2**62
+
+
+class Param(NamedTuple):
+    """What a parameter's type does not say. It goes in `Annotated`."""
+
+    help: str
+    minimum: float | None = None
+    maximum: float | None = None
+    short: str = ""
+    """A one-letter flag, such as `-i`."""
+    metavar: str = ""
+    """What the value is called in `--help`."""
+    is_path: bool = False
+    """A path, or a ref that may start with one. It arrives relative to the root, however it was typed."""
+    is_prose: bool = False
+    """Free text within `limits.task_bytes`. The command line joins its words, and `-` reads stdin."""
+    setting: str = ""
+    """The config key that a value overrides."""
+
+
+class Parameter(NamedTuple):
+    name: str
+    declared: Param
+    kind: type
+    """The type of the value, or of each value of a list."""
+    choices: tuple[Any, ...]
+    many: bool
+    positional: bool
+    required: bool
+    default: Any
+
+    @property
+    def label(self) -> str:
+        """How the command line spells it."""
+        if self.positional:
+            return self.declared.metavar or self.name.upper()
+        return ("--no-" if self.default is True else "--") + self.name.replace("_", "-")
+
+    def checked(self, value: object) -> Any:
+        """The value in its declared type. Text such as "5" passes for a number, one item for a list."""
+        if not self.many:
+            return self._checked_item(value)
+        items = [self._checked_item(item) for item in (value if isinstance(value, list | tuple) else [value])]
+        if self.required and not items:
+            raise KenError(f"{self.label} is empty; give at least one")
+        return items
+
+    def schema(self) -> dict[str, Any]:
+        schema: dict[str, Any] = {"type": _JSON_TYPES[self.kind]}
+        if self.choices:
+            schema["enum"] = list(self.choices)
+        if self.declared.minimum is not None:
+            schema["minimum"] = self.declared.minimum
+        if self.declared.maximum is not None:
+            schema["maximum"] = self.declared.maximum
+        if self.many:
+            schema = {"type": "array", "items": schema}
+        if self.has_telling_default:
+            schema["default"] = self.default
+        return schema | {"description": self.declared.help}
+
+    @property
+    def has_telling_default(self) -> bool:
+        return self.default is not False and self.default not in (None, "", (), [])
+
+    def _checked_item(self, value: object) -> Any:
+        if self.kind is str and hasattr(value, "__fspath__"):
+            value = str(value)
+        if isinstance(value, str):
+            # A shell can pass bytes that are not UTF-8, and JSON can pass NULs. SQLite and git take neither.
+            value = value.encode("utf-8", "replace").decode().replace("\0", " ")
+        try:
+            item: Any = msgspec.convert(value, self.kind, strict=False)
+        except msgspec.ValidationError:
+            raise self._refusal(value) from None
+        if self.choices and item not in self.choices:
+            raise self._refusal(value)
+        if self.kind in (int, float):
+            low = -_LARGEST_NUMBER if self.declared.minimum is None else self.declared.minimum
+            high = _LARGEST_NUMBER if self.declared.maximum is None else self.declared.maximum
+            if self.kind is int and self.declared.maximum is None:
+                item = min(item, high)
+            if not low <= item <= high:
+                raise self._refusal(value)
+        return item
+
+    def _refusal(self, value: object) -> KenError:
+        low, high = self.declared.minimum, self.declared.maximum
+        expected = _TYPE_WORDS[self.kind]
+        if self.choices:
+            expected = "one of " + ", ".join(map(str, self.choices))
+        elif low is not None:
+            expected += f" of at least {low}" if high is None else f" from {low} to {high}"
+        elif high is not None:
+            expected += f" of at most {high}"
+        return KenError(f'{self.label} cannot be "{value!s:.60}"; give {expected}')
+
+
+def parameters_of(function: Callable[..., object]) -> list[Parameter]:
+    """The parameters of an operation's function, after the session."""
+    annotations = get_type_hints(function, include_extras=True)
+    _, *declared = inspect.signature(function).parameters.values()
+    return [
+        parameter(
+            item.name,
+            annotations[item.name],
+            default=item.default,
+            positional=item.kind is not item.KEYWORD_ONLY,
+        )
+        for item in declared
+    ]
+
+
+def parameter(name: str, annotation: Any, *, default: object = None, positional: bool = False) -> Parameter:
+    declared: Param | None = None
+    many = False
+    while (origin := get_origin(annotation)) not in (None, Literal):
+        if hasattr(annotation, "__metadata__"):
+            declared = declared or annotation.__metadata__[-1]
+        elif origin not in (Union, UnionType):
+            many = True
+        annotation = next(inner for inner in get_args(annotation) if inner is not NoneType)
+    choices = get_args(annotation)
+    kind = type(choices[0]) if choices else annotation
+    if declared is None or kind not in _JSON_TYPES:
+        raise TypeError(f"annotate {name} as Annotated[T, Param(...)], with T a plain type or a list of one")
+    required = default is inspect.Parameter.empty
+    return Parameter(name, declared, kind, choices, many, positional, required, None if required else default)

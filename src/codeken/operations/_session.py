@@ -1,0 +1,156 @@
+"""One user's connection to one repository: a command, a Python handle or an MCP client."""
+
+from __future__ import annotations
+
+import os
+import re
+import sys
+import threading
+from collections.abc import Callable, Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from codeken.core.config import Config, load_config
+from codeken.core.errors import KenError
+from codeken.core.git import checked_root, find_root
+from codeken.core.redact import redact
+from codeken.operations._operation import Operation, Surface
+
+if TYPE_CHECKING:
+    from codeken.index.repository import Repository
+
+Progress = Callable[[str, int, int], None]
+"""Takes a stage's name, how much of it is done, and its total."""
+
+
+class Session:
+    """The root, config and graph are each opened on first use, so an operation pays only for what it needs."""
+
+    def __init__(
+        self,
+        root: Path | None,
+        surface: Surface,
+        *,
+        refresh: bool = True,
+        progress: Progress | None = None,
+    ) -> None:
+        self.given_root = root
+        self.surface = surface
+        self.refresh = refresh
+        """False if the user asked for the graph as it is."""
+        self.progress = progress
+        self.state: dict[str, Any] = {}
+        """What operations remember between the calls of one connection, each under its own name."""
+        self.first_epoch: int | None = None
+        """The epoch at which a server's connection began."""
+        self._overrides: dict[str, object] = {}
+        self._config: Config | None = None
+        self._repository: Repository | None = None
+        self._warned: set[str] = set()
+        self._lock = threading.RLock()
+
+    @cached_property
+    def root(self) -> Path:
+        return find_root(Path.cwd()) if self.given_root is None else checked_root(self.given_root)
+
+    @property
+    def config(self) -> Config:
+        """The config as of this call."""
+        if self._config is None:
+            self._config = load_config(self.root, self._overrides)
+            for warning in self._config.warnings:
+                self.warn(warning)
+        return self._config
+
+    @property
+    def repository(self) -> Repository:
+        from codeken.index.repository import Repository
+
+        if self._repository is not None and self._repository.config != self.config:
+            self.close()
+        if self._repository is None:
+            self._repository = Repository(self.root, self.config)
+        return self._repository
+
+    def run(
+        self, operation: Operation, given: Mapping[str, object], finish: Callable[[Any, dict[str, Any]], Any]
+    ) -> Any:
+        """Run an operation, and return what `finish` makes of its result and its checked arguments.
+
+        `finish` runs inside the graph's snapshot, where a stream is still being read.
+        """
+        with self._lock:
+            arguments = self._prepared(operation, given)
+
+            def ask() -> Any:
+                return finish(operation.function(self, **arguments), arguments)
+
+            if not operation.needs_graph:
+                return ask()
+            return self.repository.answer(ask, refresh=self.refresh, progress=self.progress)
+
+    def warm_up(self) -> None:
+        """Bring the graph up to date at low priority, ahead of the first question."""
+        with self._lock:
+            self.first_epoch = self.repository.refresh(background=True).epoch
+
+    def reload_config(self) -> None:
+        self._config = None
+
+    def budget(self, asked: int | None) -> int:
+        """The tokens that a text answer may take."""
+        try:
+            return asked or self.config.limits.answer_tokens
+        except KenError:
+            # The operation itself succeeded, so it needs no config. It may be the one that mends it.
+            return Config().limits.answer_tokens
+
+    def warn(self, message: str) -> None:
+        """Tell the person once, on standard error, which no surface uses for answers."""
+        if message not in self._warned:
+            self._warned.add(message)
+            print(f"ken: warning: {redact(message)}", file=sys.stderr, flush=True)
+
+    def close(self) -> None:
+        with self._lock:
+            if self._repository is not None:
+                self._repository.close()
+                self._repository = None
+
+    def _prepared(self, operation: Operation, given: Mapping[str, object]) -> dict[str, Any]:
+        arguments = operation.bind(given)
+        parameters = [item for item in operation.parameters.values() if given.get(item.name) is not None]
+        self._overrides = {
+            item.declared.setting: arguments[item.name] for item in parameters if item.declared.setting
+        }
+        self.reload_config()
+        for item in parameters:
+            value = arguments[item.name]
+            if item.declared.is_path:
+                arguments[item.name] = [*map(self._from_root, value)] if item.many else self._from_root(value)
+            if item.declared.is_prose and len(value.encode()) > self.config.limits.task_bytes:
+                raise KenError(
+                    f"{item.label} is over {self.config.limits.task_bytes:,} bytes; "
+                    "shorten it, or raise limits.task_bytes"
+                )
+        return arguments
+
+    def _from_root(self, text: str) -> str:
+        """Respell a path that is absolute or starts at the current folder. Any other text is left alone."""
+        path, suffix = text, ""
+        if not os.path.lexists(self.root / text) and (match := re.search(r"#.*|:\d+$", text)):
+            path, suffix = text[: match.start()], match[0]
+        path = path.replace("\\", "/") if not os.path.lexists(self.root / path) else path
+        if not re.search(r"[./]", path):
+            return text
+        is_explicit = os.path.isabs(path) or path.partition("/")[0] in (".", "..")
+        here = Path.cwd() if self.surface is Surface.CLI else self.root
+        bases = [here, self.root] if is_explicit else [self.root, here]
+        for base in bases:
+            full = Path(os.path.abspath(base / path))
+            # The root is known by its real path, but the file itself may be a link.
+            for spelling in (full, Path(os.path.realpath(full))):
+                if spelling.is_relative_to(self.root) and (is_explicit or os.path.lexists(spelling)):
+                    return spelling.relative_to(self.root).as_posix() + suffix
+        return text

@@ -1,0 +1,17 @@
+"""Parameters that mean one thing in every operation. Add `| None` to make one optional."""
+
+from typing import Annotated
+
+from codeken.operations._parameters import Param
+
+# Less than this cannot hold the line that says what was cut.
+SMALLEST_BUDGET = 20
+
+Ref = Annotated[str, Param("A name, path#name, path:line, path or @handle", metavar="REF", is_path=True)]
+Task = Annotated[str, Param("The task, in plain words", metavar="TEXT", is_prose=True)]
+Limit = Annotated[int, Param("The most results", minimum=1)]
+Budget = Annotated[int, Param("The most tokens", minimum=SMALLEST_BUDGET)]
+PathGlob = Annotated[str, Param("Only this folder, file or glob", metavar="GLOB", is_path=True)]
+Base = Annotated[str, Param("The git revision to compare with", metavar="REV")]
+Diff = Annotated[bool, Param("Use the uncommitted changes")]
+Jobs = Annotated[int, Param("Worker processes; 0 is one per core", minimum=0, maximum=256, setting="jobs")]

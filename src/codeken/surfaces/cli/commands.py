@@ -1,0 +1,40 @@
+"""The commands and common flags of the command line."""
+
+from __future__ import annotations
+
+from typing import Annotated
+
+from codeken.operations import Budget, Operation, Param, Surface
+from codeken.operations._parameters import Parameter, parameter
+from codeken.operations._table import all_operations, module_names, operations_in
+from codeken.surfaces.mcp.command import mcp
+
+# Commands that start another surface. They are declared like operations, but stand above the table.
+_SERVERS = {mcp.name: mcp}
+
+ROOT = parameter(
+    "root", Annotated[str, Param("The repository; by default the one around this folder", metavar="DIR")]
+)
+JSON = parameter("json", Annotated[bool, Param("Print JSON, which no budget cuts")], default=False)
+REFRESH = parameter("refresh", Annotated[bool, Param("Answer from the graph as it is")], default=True)
+BUDGET = parameter("budget", Budget)
+COMMON_FLAGS = (ROOT, JSON, REFRESH, BUDGET)
+
+
+def command_names() -> list[str]:
+    return [*module_names(), *_SERVERS]
+
+
+def commands_named(first_word: str) -> dict[str, Operation]:
+    """A command and its subcommands, by operation name."""
+    if first_word in _SERVERS:
+        return {first_word: _SERVERS[first_word]}
+    return operations_in(first_word, Surface.CLI)
+
+
+def all_commands() -> list[Operation]:
+    return [*all_operations(Surface.CLI), *_SERVERS.values()]
+
+
+def common_flags_of(operation: Operation) -> list[Parameter]:
+    return [flag for flag in COMMON_FLAGS if flag.name not in operation.parameters]

@@ -1,0 +1,80 @@
+"""What `--help` prints."""
+
+from __future__ import annotations
+
+from codeken.operations import Group, Operation, Page
+from codeken.operations._page import Line
+from codeken.operations._parameters import Parameter
+from codeken.surfaces.cli.commands import COMMON_FLAGS, all_commands, commands_named, common_flags_of
+
+
+def overview() -> list[Line]:
+    page = Page()
+    page.line("ken answers questions about a repository's code, from a graph that is never stale.")
+    page.line("\nusage: ken COMMAND [ARGUMENTS]")
+    commands = all_commands()
+    width = max(len(command.command) for command in commands)
+    for group in Group:
+        members = [command for command in commands if command.group is group]
+        if members:
+            page.heading(f"\n{group.value}")
+        for command in members:
+            page.line(f"  {command.command:{width}}  {command.summary}")
+            page.note(f"  {'':{width}}    {command.example}")
+    _write_parameters(page, "Every command takes", list(COMMON_FLAGS))
+    page.line("\nExit codes: 0 done, 1 a negative answer, 2 misuse or failure.")
+    page.line("`ken COMMAND --help` explains one command; `ken --version` prints the version.")
+    return page.fitted(None)
+
+
+def command_help(operation: Operation) -> list[Line]:
+    page = Page()
+    page.line(f"usage: {usage(operation)}\n\n{operation.summary}")
+    if operation.details:
+        page.line(f"\n{operation.details}")
+    _write_parameters(page, "Arguments", list(operation.parameters.values()))
+    _write_parameters(page, "Common flags", common_flags_of(operation))
+    page.heading("\nExample")
+    page.line(f"  {operation.example}")
+    siblings = commands_named(operation.name.partition("_")[0]).values()
+    if others := [f"ken {other.command}" for other in siblings if other is not operation]:
+        page.line(f"\nSee also: {', '.join(others)}")
+    return page.fitted(None)
+
+
+def usage(operation: Operation) -> str:
+    words = ["ken", operation.command]
+    for item in operation.parameters.values():
+        words.append(spelling(item) if item.required else f"[{spelling(item)}]")
+    return " ".join(words)
+
+
+def spelling(item: Parameter) -> str:
+    if item.positional:
+        return item.label + ("..." if item.many else "")
+    names = "|".join(filter(None, [item.declared.short, item.label]))
+    if item.kind is bool:
+        return names
+    return f"{names} {item.declared.metavar or (item.name.upper() if item.kind is str else 'N')}"
+
+
+def explanation(item: Parameter) -> str:
+    remarks = []
+    if item.choices:
+        remarks.append(", ".join(map(str, item.choices)))
+    elif item.declared.minimum is not None and item.declared.maximum is not None:
+        remarks.append(f"{item.declared.minimum} to {item.declared.maximum}")
+    if item.many and not item.positional:
+        remarks.append("may be repeated")
+    if item.declared.is_prose:
+        remarks.append("- reads standard input")
+    if item.has_telling_default and item.kind is not bool:
+        remarks.append(f"default {item.default}")
+    return item.declared.help + (f" ({'; '.join(remarks)})" if remarks else "")
+
+
+def _write_parameters(page: Page, title: str, parameters: list[Parameter]) -> None:
+    if parameters:
+        page.heading(f"\n{title}")
+        width = max(len(spelling(item)) for item in parameters)
+        page.items(f"  {spelling(item):{width}}  {explanation(item)}" for item in parameters)

@@ -1,0 +1,107 @@
+"""From the words of a command line to an operation and its arguments."""
+
+from __future__ import annotations
+
+import argparse
+import re
+from typing import Any, NoReturn
+
+from codeken.core.errors import KenError
+from codeken.core.suggest import did_you_mean
+from codeken.operations import Operation
+from codeken.operations._parameters import Parameter
+from codeken.surfaces.cli.commands import COMMON_FLAGS, command_names, commands_named, common_flags_of
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        problem = re.sub(r"^argument (\S+): expected one argument", r"\1 needs a value", message)
+        raise KenError(f"{problem}; see `{self.prog} --help`")
+
+
+def split_command(words: list[str]) -> tuple[Operation | None, list[str]]:
+    """The command, if there is one, and the other words. Common flags may stand before it."""
+    position = _skip_common_flags(words, 0)
+    if position >= len(words) or words[position] in ("-h", "--help", "--version"):
+        return None, words
+    name = words[position]
+    words = words[:position] + words[position + 1 :]
+    if name.startswith("-"):
+        known = [*(flag.label for flag in COMMON_FLAGS), "--help", "--version"]
+        raise KenError(f"unknown flag {name}; {did_you_mean(name, known, 'put it after the command')}")
+    commands = commands_named(name)
+    if not commands:
+        hint = did_you_mean(name, command_names(), "`ken --help` lists the commands")
+        raise KenError(f'unknown command "{name}"; {hint}')
+
+    position = _skip_common_flags(words, position)
+    word = words[position] if position < len(words) else ""
+    if subcommand := commands.get(f"{name}_{word}"):
+        return subcommand, words[:position] + words[position + 1 :]
+    subcommands = [key.partition("_")[2] for key in commands if key != name]
+    takes_words = name in commands and any(item.positional for item in commands[name].parameters.values())
+    if subcommands and not takes_words and word and not word.startswith("-"):
+        hint = did_you_mean(word, subcommands, f"use one of {', '.join(subcommands)}")
+        raise KenError(f'unknown command "{name} {word}"; {hint}')
+    if name not in commands:
+        raise KenError(f"{name} needs a subcommand; use one of {', '.join(subcommands)}")
+    return commands[name], words
+
+
+def _skip_common_flags(words: list[str], position: int) -> int:
+    flags = {flag.label: flag for flag in COMMON_FLAGS}
+    while position < len(words) and (flag := flags.get(words[position].partition("=")[0])):
+        position += 1 if flag.kind is bool or "=" in words[position] else 2
+    return position
+
+
+def before_separator(words: list[str]) -> list[str]:
+    """The words that may be flags. After `--`, every word is a value."""
+    return words[: words.index("--")] if "--" in words else words
+
+
+def parse_arguments(operation: Operation, words: list[str]) -> dict[str, Any]:
+    """The text given for each parameter and common flag, by name. Checking it is the operation's job."""
+    own = operation.parameters.values()
+    flags = [*(item for item in own if not item.positional), *common_flags_of(operation)]
+    parser = _Parser(prog=f"ken {operation.command}", add_help=False, allow_abbrev=False)
+    for flag in flags:
+        _add_flag(parser, flag)
+    head = before_separator(words)
+    # argparse reads the flags alone, because it cannot mix them freely with positionals and `--`.
+    namespace, values = parser.parse_known_args(head)
+    for word in values:
+        if re.fullmatch(r"--?[A-Za-z][\w-]*(=.*)?", word):
+            name = word.partition("=")[0]
+            otherwise = f"see `{parser.prog} --help`, or put `--` before a value that starts with a dash"
+            hint = did_you_mean(name, [flag.label for flag in flags], otherwise, cutoff=0.7)
+            raise KenError(f"{operation.command} has no flag {name}; {hint}")
+    return vars(namespace) | _positionals(operation, values + words[len(head) + 1 :])
+
+
+def _add_flag(parser: argparse.ArgumentParser, flag: Parameter) -> None:
+    names = [flag.label, *filter(None, [flag.declared.short])]
+    if flag.kind is bool:
+        parser.add_argument(*names, dest=flag.name, action="store_const", const=not flag.default)
+    else:
+        parser.add_argument(*names, dest=flag.name, action="append" if flag.many else "store")
+
+
+def _positionals(operation: Operation, values: list[str]) -> dict[str, object]:
+    given: dict[str, object] = {}
+    positionals = [item for item in operation.parameters.values() if item.positional]
+    for item in positionals:
+        if not values:
+            break
+        if item.many:
+            given[item.name], values = values, []
+        elif item.declared.is_prose and item is positionals[-1]:
+            given[item.name], values = " ".join(values), []
+        else:
+            given[item.name], *values = values
+    if values:
+        raise KenError(
+            f'{operation.command} does not expect "{values[0]}"; '
+            f"quote a value that has spaces, or see `ken {operation.command} --help`"
+        )
+    return given

@@ -1,0 +1,122 @@
+"""Every test gets a scratch home, and can ask for a scratch git repository to run the real `ken` in."""
+
+import contextlib
+import io
+import json
+import os
+import subprocess
+import sys
+import textwrap
+from pathlib import Path
+from typing import NamedTuple
+from unittest import mock
+
+import pytest
+
+from codeken.surfaces.cli import main
+
+
+class Run(NamedTuple):
+    code: int
+    out: str
+    err: str
+
+
+class Repo:
+    """A folder with helpers. It is a git repository unless it comes from the `folder` fixture."""
+
+    def __init__(self, root):
+        self.root = Path(root)
+        self.root.mkdir(parents=True, exist_ok=True)
+
+    def write(self, path, content=""):
+        """Write bytes, or text, or a dict of files. Text that starts with a line break is dedented."""
+        if isinstance(path, dict):
+            for name, text in path.items():
+                self.write(name, text)
+            return self
+        if isinstance(content, str):
+            content = (textwrap.dedent(content[1:]) if content.startswith("\n") else content).encode()
+        file = self.root / path
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_bytes(content)
+        return self
+
+    def read(self, path):
+        return (self.root / path).read_text(encoding="utf-8")
+
+    def remove(self, path):
+        (self.root / path).unlink()
+
+    def git(self, *arguments, check=True):
+        done = subprocess.run(["git", *map(str, arguments)], cwd=self.root, capture_output=True, text=True)
+        assert done.returncode == 0 or not check, done.stderr
+        return done.stdout.strip()
+
+    def commit(self, message="Change"):
+        """Commit everything, and return the commit's id."""
+        self.git("add", "--all")
+        self.git("commit", "--quiet", "--allow-empty", "--message", message)
+        return self.git("rev-parse", "HEAD")
+
+    def ken(self, *arguments, cwd=".", stdin=b""):
+        """Run the command line in this process."""
+        out, err = io.StringIO(), io.StringIO()
+        data = stdin.encode() if isinstance(stdin, str) else stdin
+        with (
+            contextlib.chdir(self.root / cwd),
+            contextlib.redirect_stdout(out),
+            contextlib.redirect_stderr(err),
+            mock.patch.object(sys, "stdin", io.TextIOWrapper(io.BytesIO(data))),
+        ):
+            code = main([str(argument) for argument in arguments])
+        return Run(code, out.getvalue(), err.getvalue())
+
+    def json(self, *arguments, **options):
+        """What a command prints with --json, be it a positive or a negative answer."""
+        run = self.ken("--json", *arguments, **options)
+        assert run.code in (0, 1), run.err
+        return json.loads(run.out)
+
+    def spawn(self, *arguments, **options):
+        """Start `ken` as a process of its own, with pipes."""
+        pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+        return subprocess.Popen(
+            [sys.executable, "-m", "codeken", *arguments], cwd=self.root, **pipes | options
+        )
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    home = tmp_path_factory.mktemp("home")
+    for name in list(os.environ):
+        if name.startswith(("GIT_", "KEN_", "XDG_")) or name in ("NO_COLOR", "FORCE_COLOR"):
+            monkeypatch.delenv(name)
+    environment = {
+        "HOME": home,
+        "USERPROFILE": home,
+        "KEN_HOME": home / "ken",
+        "KEN_DEBUG": "1",
+        "GIT_CONFIG_NOSYSTEM": "1",
+        "GIT_AUTHOR_NAME": "Test",
+        "GIT_AUTHOR_EMAIL": "test@example.com",
+        "GIT_COMMITTER_NAME": "Test",
+        "GIT_COMMITTER_EMAIL": "test@example.com",
+    }
+    for name, value in environment.items():
+        monkeypatch.setenv(name, str(value))
+    return home
+
+
+@pytest.fixture
+def folder(tmp_path):
+    """A project without git."""
+    return Repo(tmp_path / "folder")
+
+
+@pytest.fixture
+def repo(tmp_path):
+    """A git repository with no commits."""
+    repo = Repo(tmp_path / "repo")
+    repo.git("init", "--quiet", "--initial-branch", "main")
+    return repo
