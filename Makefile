@@ -1,0 +1,52 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+
+.PHONY: help demo test lint format docs install-check clean
+
+help:
+	@echo "make demo           show find, context and a caught breakage on a scratch copy of real code"
+	@echo "make test           run the tests"
+	@echo "make lint           run ruff and strict mypy"
+	@echo "make format         apply ruff's fixes and formatting"
+	@echo "make docs           rewrite the files that are generated from the table of operations"
+	@echo "make install-check  install from a wheel and from a git URL, outside the checkout, and ask both"
+	@echo "make clean          remove $(VENV) and the tools' caches"
+
+demo: $(VENV)/.package
+	@$(BIN)/python scripts/demo.py
+
+test: $(VENV)/.test
+	$(BIN)/python -m pytest -q --numprocesses auto
+
+lint: $(VENV)/.lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+format: $(VENV)/.lint
+	$(BIN)/ruff check --fix-only .
+	$(BIN)/ruff format .
+
+docs: $(VENV)/.package
+	$(BIN)/python scripts/generate.py
+
+install-check: $(VENV)/.package
+	$(BIN)/python scripts/check_install.py $(REPOSITORY)
+
+clean:
+	rm -rf $(VENV) .mypy_cache .pytest_cache .ruff_cache
+
+$(VENV)/.package: pyproject.toml constraints.txt
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and \
+		"codeken needs Python 3.11 or later; name one, as in: make demo PYTHON=python3.12")'
+	@echo "Installing codeken in $(VENV) ..."
+	@$(PYTHON) -m venv $(VENV)
+	@$(INSTALL) --editable .
+	@touch $@
+
+$(VENV)/.test $(VENV)/.lint: $(VENV)/.%: $(VENV)/.package
+	@echo "Installing the $* tools in $(VENV) ..."
+	@$(INSTALL) --editable ".[$*]"
+	@touch $@
