@@ -143,6 +143,23 @@ class Git:
         output = self.run("ls-files", "-z", "--cached", "--others", "--exclude-standard", *excludes)
         return output.decode("utf-8", "surrogateescape").split("\0")[:-1]
 
+    def ignored(self, paths: Iterable[str]) -> set[str]:
+        """Those of the paths that an ignore rule matches, tracked or not."""
+        # Without `./`, a name that starts with a colon would be read as pathspec magic.
+        request = b"".join(b"./" + os.fsencode(path) + b"\0" for path in paths)
+        output = self._call("check-ignore", "-z", "--stdin", "--no-index", send=request).stdout
+        return {os.fsdecode(path[2:]) for path in output.split(b"\0")[:-1]}
+
+    def work_trees(self) -> list[Path]:
+        """The main work tree of the repository, and those added by `git worktree`."""
+        fields = self.run("worktree", "list", "--porcelain", "-z").split(b"\0")
+        return [Path(os.fsdecode(field[9:])).resolve() for field in fields if field.startswith(b"worktree ")]
+
+    def own_file(self, name: str) -> Path:
+        """Where git keeps a file such as `index` for this work tree."""
+        location = os.fsdecode(self.run("rev-parse", "--git-path", name).removesuffix(b"\n"))
+        return (self.root / location).resolve()
+
     def run(self, *arguments: str, send: bytes = b"", settings: Iterable[str] = ()) -> bytes:
         """The output of a git command. Its failure is a KenError."""
         result = self._call(*arguments, send=send, settings=settings)

@@ -28,7 +28,11 @@ _STRAY_BYTES = {
 def decode(data: bytes) -> str | None:
     """The text of a file with LF line ends and no byte order mark, or None if it is binary."""
     text = _characters(data)
-    if text is None or "\r" not in text:
+    if text is None:
+        return None
+    # Source code may hold a literal NUL in a string, where SQLite would end the text.
+    text = text.replace("\0", "\ufffd")
+    if "\r" not in text:
         return text
     # In a file that has LFs, a lone CR is content: git does not count it as a line either.
     return text.replace("\r\n", "\n") if "\n" in text else text.replace("\r", "\n")
@@ -60,12 +64,11 @@ def _wide_without_mark(data: bytes) -> str | None:
 
 
 def _utf8_with_a_few_nuls(data: bytes) -> str | None:
-    """Source code may hold a literal NUL in a string. It is replaced, since SQLite ends a text there."""
     try:
         text = data.decode("utf-8")
     except UnicodeDecodeError:
         return None
-    return None if _looks_binary(text) else text.replace("\0", "\ufffd")
+    return None if _looks_binary(text) else text
 
 
 def _by_cookie(data: bytes) -> str | None:

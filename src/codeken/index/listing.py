@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 from codeken.core.config.loading import read_settings_file
@@ -39,7 +41,7 @@ DEPENDENCY_FOLDERS = frozenset(
 NEVER_ENTERED = frozenset({".git", ".ken"})
 
 # A Python environment can have any name, but always holds this file.
-_ENVIRONMENT_MARK = "pyvenv.cfg"
+ENVIRONMENT_MARK = "pyvenv.cfg"
 
 _IgnoreFiles = tuple[tuple[str, Patterns], ...]
 
@@ -53,8 +55,8 @@ def unignored_paths(root: Path) -> Iterator[str]:
         paths = None
     if paths is None:
         return _walk(root)
-    marks = [path for path in paths if path.endswith(f"/{_ENVIRONMENT_MARK}")]
-    environments = tuple(mark.removesuffix(_ENVIRONMENT_MARK) for mark in marks)
+    marks = [path for path in paths if path.endswith(f"/{ENVIRONMENT_MARK}")]
+    environments = tuple(mark.removesuffix(ENVIRONMENT_MARK) for mark in marks)
     return (path for path in paths if not path.startswith(environments))
 
 
@@ -62,7 +64,7 @@ def included_paths(root: Path, include: tuple[str, ...]) -> Iterator[str]:
     """The paths that `include` matches, ignored or not. A pattern with a fixed start walks only there."""
     patterns = compiled(include)
     wanted = [pattern for pattern in include if not pattern.startswith("!")]
-    starts = [_fixed_start(pattern) for pattern in wanted]
+    starts = [fixed_start(pattern) for pattern in wanted]
     named = {name for pattern in wanted for name in pattern.split("/")}
     pending = [""] if wanted else []
     while pending:
@@ -75,15 +77,43 @@ def included_paths(root: Path, include: tuple[str, ...]) -> Iterator[str]:
             on_the_way = any(start.startswith(folder) for start in starts)
             if not on_the_way and not folder.startswith(tuple(starts)):
                 continue
-            if _is_repository(entry):
+            if _is_repository(entry.path):
                 if on_the_way or patterns.matches(folder):
                     inside = (folder + name for name in unignored_paths(root / path))
                     yield from filter(patterns.matches, inside)
-            elif entry.name in named or not _holds_dependencies(entry):
+            elif entry.name in named or not _holds_dependencies(entry.path):
                 pending.append(folder)
 
 
-def _fixed_start(pattern: str) -> str:
+def ignored_among(root: Path, paths: Iterable[str]) -> set[str]:
+    """Those of the paths that ignore files leave out. A folder's path ends with `/`."""
+    if git := Git.at(root):
+        by_name = {path.removesuffix("/"): path for path in paths}
+        with suppress(KenError):  # Git is not installed.
+            return {by_name[name] for name in git.ignored(by_name)}
+        paths = by_name.values()
+
+    @cache
+    def ignore_files(folder: str) -> _IgnoreFiles:
+        own = _ignore_file(root, folder)
+        outer = ignore_files(parent_of(folder)) if folder else ()
+        return ((folder, own), *outer) if own else outer
+
+    return {path for path in paths if _is_ignored(path, ignore_files(parent_of(path)))}
+
+
+def parent_of(path: str) -> str:
+    """The folder that holds a file or folder, ending with `/`. The root is ""."""
+    return path[: path.rfind("/", 0, -1) + 1]
+
+
+def is_foreign_folder(location: str) -> bool:
+    """Whether a folder holds dependencies, another repository, or git's or ken's own files."""
+    name = os.path.basename(location)
+    return name in NEVER_ENTERED or _holds_dependencies(location) or _is_repository(location)
+
+
+def fixed_start(pattern: str) -> str:
     """What every match of a pattern starts with: `web/gen/` for `web/gen/*.ts`, nothing for `gen/`."""
     if "/" not in pattern.rstrip("/"):
         return ""
@@ -106,9 +136,7 @@ def _walk(root: Path) -> Iterator[str]:
             if not entry.is_dir(follow_symlinks=False):
                 if not _is_ignored(path, ignore_files):
                     yield path
-            elif not (
-                _holds_dependencies(entry) or _is_repository(entry) or _is_ignored(f"{path}/", ignore_files)
-            ):
+            elif not (is_foreign_folder(entry.path) or _is_ignored(f"{path}/", ignore_files)):
                 pending.append((f"{path}/", ignore_files))
 
 
@@ -143,9 +171,9 @@ def is_utf8(path: str) -> bool:
     return path.isascii() or re.search(r"[\ud800-\udfff]", path) is None
 
 
-def _is_repository(folder: os.DirEntry[str]) -> bool:
-    return os.path.lexists(f"{folder.path}/.git")
+def _is_repository(folder: str) -> bool:
+    return os.path.lexists(f"{folder}/.git")
 
 
-def _holds_dependencies(folder: os.DirEntry[str]) -> bool:
-    return folder.name in DEPENDENCY_FOLDERS or os.path.exists(f"{folder.path}/{_ENVIRONMENT_MARK}")
+def _holds_dependencies(folder: str) -> bool:
+    return os.path.basename(folder) in DEPENDENCY_FOLDERS or os.path.exists(f"{folder}/{ENVIRONMENT_MARK}")

@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any
 
 import tomlkit
-from filelock import FileLock
 
 from codeken.core.config.loading import (
     checked,
@@ -26,6 +25,8 @@ from codeken.core.errors import KenError
 
 def set_user_value(key: str, text: str) -> Any:
     """Store a value, as typed in a shell, in the user's file. Its comments and other keys stay."""
+    from filelock import FileLock  # Slow to import, and showing the config needs no lock.
+
     if key not in rules():
         raise KenError(f'unknown key "{key}"; {unknown_key_hint(key)}')
     value = checked(key, parse_value(key, text), "the command")
