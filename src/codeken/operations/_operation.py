@@ -72,7 +72,12 @@ class Operation:
     def parameters(self) -> dict[str, Parameter]:
         return {parameter.name: parameter for parameter in parameters_of(self.function)}
 
-    def bind(self, given: Mapping[str, object]) -> dict[str, Any]:
+    @property
+    def is_endless(self) -> bool:
+        """A stream that reads no snapshot reports events as they happen, until it is stopped."""
+        return self.streams and not self.needs_graph
+
+    def bind(self, given: Mapping[str, object], surface: Surface = Surface.CLI) -> dict[str, Any]:
         """Every parameter's checked value. None stands for a value that was not given."""
         for name in given.keys() - self.parameters.keys():
             hint = did_you_mean(name, self.parameters, f"it takes {', '.join(self.parameters) or 'none'}")
@@ -80,9 +85,10 @@ class Operation:
         arguments = {}
         for name, parameter in self.parameters.items():
             value = given.get(name)
+            label = parameter.label if surface is Surface.CLI else f"`{name}`"
             if value is None and parameter.required:
-                raise KenError(f"{self.command} needs {parameter.label}; for example: {self.example}")
-            arguments[name] = parameter.default if value is None else parameter.checked(value)
+                raise KenError(f"{self.command} needs {label}; for example: {self.example}")
+            arguments[name] = parameter.default if value is None else parameter.checked(value, label)
         return arguments
 
 

@@ -65,7 +65,7 @@ class Page:
         self._blocks.append(_Block(lines, noun))
 
     def code(self, text: str, path: str = "") -> None:
-        """Source text, which is cut between lines, and highlighted on a terminal in the language of `path`."""
+        """Source text, which is cut between lines. A terminal highlights it in the language of `path`."""
         lines = redact(text).removesuffix("\n").split("\n") if text else []
         self._blocks.append(_Block([Line(line, "code", path) for line in lines], "lines"))
 

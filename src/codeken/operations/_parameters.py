@@ -54,17 +54,24 @@ class Parameter(NamedTuple):
             return self.declared.metavar or self.name.upper()
         return ("--no-" if self.default is True else "--") + self.name.replace("_", "-")
 
-    def checked(self, value: object) -> Any:
-        """The value in its declared type. Text such as "5" passes for a number, one item for a list."""
+    def checked(self, value: object, label: str) -> Any:
+        """The value in its declared type. Text such as "5" passes for a number, one item for a list.
+
+        A refusal calls the parameter `label`, which is how the user's surface spells it.
+        """
         if not self.many:
-            return self._checked_item(value)
-        items = [self._checked_item(item) for item in (value if isinstance(value, list | tuple) else [value])]
+            return self._checked_item(value, label)
+        items = value if isinstance(value, list | tuple) else [value]
         if self.required and not items:
-            raise KenError(f"{self.label} is empty; give at least one")
-        return items
+            raise KenError(f"{label} is empty; give at least one")
+        return [self._checked_item(item, label) for item in items]
+
+    @property
+    def json_type(self) -> str:
+        return _JSON_TYPES[self.kind]
 
     def schema(self) -> dict[str, Any]:
-        schema: dict[str, Any] = {"type": _JSON_TYPES[self.kind]}
+        schema: dict[str, Any] = {"type": self.json_type}
         if self.choices:
             schema["enum"] = list(self.choices)
         if self.declared.minimum is not None:
@@ -81,7 +88,7 @@ class Parameter(NamedTuple):
     def has_telling_default(self) -> bool:
         return self.default is not False and self.default not in (None, "", (), [])
 
-    def _checked_item(self, value: object) -> Any:
+    def _checked_item(self, value: object, label: str) -> Any:
         if self.kind is str and hasattr(value, "__fspath__"):
             value = str(value)
         if isinstance(value, str):
@@ -90,19 +97,19 @@ class Parameter(NamedTuple):
         try:
             item: Any = msgspec.convert(value, self.kind, strict=False)
         except msgspec.ValidationError:
-            raise self._refusal(value) from None
+            raise self._refusal(value, label) from None
         if self.choices and item not in self.choices:
-            raise self._refusal(value)
+            raise self._refusal(value, label)
         if self.kind in (int, float):
             low = -_LARGEST_NUMBER if self.declared.minimum is None else self.declared.minimum
             high = _LARGEST_NUMBER if self.declared.maximum is None else self.declared.maximum
             if self.kind is int and self.declared.maximum is None:
                 item = min(item, high)
             if not low <= item <= high:
-                raise self._refusal(value)
+                raise self._refusal(value, label)
         return item
 
-    def _refusal(self, value: object) -> KenError:
+    def _refusal(self, value: object, label: str) -> KenError:
         low, high = self.declared.minimum, self.declared.maximum
         expected = _TYPE_WORDS[self.kind]
         if self.choices:
@@ -111,7 +118,7 @@ class Parameter(NamedTuple):
             expected += f" of at least {low}" if high is None else f" from {low} to {high}"
         elif high is not None:
             expected += f" of at most {high}"
-        return KenError(f'{self.label} cannot be "{value!s:.60}"; give {expected}')
+        return KenError(f'{label} cannot be "{value!s:.60}"; give {expected}')
 
 
 def parameters_of(function: Callable[..., object]) -> list[Parameter]:

@@ -18,14 +18,14 @@ from codeken.core.redact import redact
 from codeken.operations._operation import Operation, Surface
 
 if TYPE_CHECKING:
-    from codeken.index.repository import Repository
+    from codeken.index.repository import Refresh, Repository
 
 Progress = Callable[[str, int, int], None]
 """Takes a stage's name, how much of it is done, and its total."""
 
 
 class Session:
-    """The root, config and graph are each opened on first use, so an operation pays only for what it needs."""
+    """The root, config and graph are opened on first use, so an operation pays only for what it needs."""
 
     def __init__(
         self,
@@ -92,11 +92,17 @@ class Session:
 
     def warm_up(self) -> None:
         """Bring the graph up to date at low priority, ahead of the first question."""
-        with self._lock:
-            self.first_epoch = self.repository.refresh(background=True).epoch
+        self.first_epoch = self.refresh_in_background().epoch
 
-    def reload_config(self) -> None:
-        self._config = None
+    def refresh_in_background(self) -> Refresh:
+        with self._lock:
+            self.reload_config()
+            return self.repository.refresh(progress=self.progress, background=True)
+
+    def reload_config(self) -> Config:
+        with self._lock:
+            self._config = None
+            return self.config
 
     def budget(self, asked: int | None) -> int:
         """The tokens that a text answer may take."""
@@ -119,19 +125,19 @@ class Session:
                 self._repository = None
 
     def _prepared(self, operation: Operation, given: Mapping[str, object]) -> dict[str, Any]:
-        arguments = operation.bind(given)
+        arguments = operation.bind(given, self.surface)
         parameters = [item for item in operation.parameters.values() if given.get(item.name) is not None]
         self._overrides = {
             item.declared.setting: arguments[item.name] for item in parameters if item.declared.setting
         }
-        self.reload_config()
+        self._config = None
         for item in parameters:
             value = arguments[item.name]
             if item.declared.is_path:
                 arguments[item.name] = [*map(self._from_root, value)] if item.many else self._from_root(value)
             if item.declared.is_prose and len(value.encode()) > self.config.limits.task_bytes:
                 raise KenError(
-                    f"{item.label} is over {self.config.limits.task_bytes:,} bytes; "
+                    f"the text is over {self.config.limits.task_bytes:,} bytes; "
                     "shorten it, or raise limits.task_bytes"
                 )
         return arguments

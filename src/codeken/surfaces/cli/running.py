@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterable
-from contextlib import closing
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -35,12 +35,25 @@ def run(words: list[str]) -> int:
         return command.run()
 
 
+@contextmanager
+def _until_stopped() -> Iterator[None]:
+    """Ctrl-C and SIGTERM are how an endless command is meant to end, so neither is a failure."""
+    import signal
+
+    earlier = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        with suppress(KeyboardInterrupt):
+            yield
+    finally:
+        signal.signal(signal.SIGTERM, earlier)
+
+
 class _Command:
     def __init__(self, operation: Operation, given: dict[str, Any]) -> None:
         self._operation = operation
         self._given = {name: value for name, value in given.items() if name in operation.parameters}
         self._as_json = bool(given["json"])
-        self._budget = None if given["budget"] is None else BUDGET.checked(given["budget"])
+        self._budget = None if given["budget"] is None else BUDGET.checked(given["budget"], BUDGET.label)
         self._progress = ProgressBar()
         self._has_streamed = False
         self._session = Session(
@@ -53,6 +66,10 @@ class _Command:
     def run(self) -> int:
         self._read_standard_input()
         try:
+            if self._operation.is_endless:
+                with _until_stopped():
+                    self._session.run(self._operation, self._given, self._print_stream)
+                return 0
             if self._operation.streams:
                 self._session.run(self._operation, self._given, self._print_stream)
                 return 0
@@ -89,8 +106,7 @@ class _Command:
         for record in records:
             self._has_streamed = True
             self._print(record, arguments, None)
-            # A stream that reads no snapshot reports events, which must show as they happen.
-            if not self._operation.needs_graph:
+            if self._operation.is_endless:
                 sys.stdout.flush()
 
     def _print(self, result: object, arguments: dict[str, Any], budget: int | None) -> None:

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 import msgspec
 
 from codeken.core.tokens import estimate
 from codeken.operations import Group, Page, Param, Session, Surface, operation
-
-Profile = Literal["default", "full"]
+from codeken.surfaces.mcp.tools import Profile, instructions, tool_list
 
 
 class Weight(msgspec.Struct, frozen=True):
@@ -41,8 +40,6 @@ def mcp(
         from codeken.surfaces.mcp.server import serve
 
         serve(session.given_root, profile, refresh=session.refresh)
-    from codeken.surfaces.mcp.tools import instructions, tool_list
-
     tools = tool_list(profile)
     return SchemaCost(
         tools=[_weight(tool["name"], msgspec.json.encode(tool).decode()) for tool in tools],

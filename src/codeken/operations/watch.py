@@ -1,0 +1,69 @@
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import closing
+from typing import Annotated, Literal
+
+import msgspec
+
+from codeken.core.errors import KenError
+from codeken.operations import Group, Jobs, Page, Param, Session, counted, operation
+from codeken.operations._output import failure_text
+
+_NAMED_FILES = 3
+
+
+class Update(msgspec.Struct, frozen=True):
+    event: Literal["ready", "refreshed"]
+    epoch: int
+    files: int
+    parsed: list[str]
+    removed: list[str]
+
+
+def write_update(update: Update, page: Page) -> None:
+    if update.event == "ready":
+        page.line(f"watching {counted(update.files, 'file')} at epoch {update.epoch}; Ctrl-C stops")
+        return
+    parts = [
+        f"{verb} {_named(paths)}"
+        for verb, paths in (("read", update.parsed), ("removed", update.removed))
+        if paths
+    ]
+    page.line(f"epoch {update.epoch}: {'; '.join(parts) or 'up to date'}")
+
+
+@operation(group=Group.INDEX, example="ken watch", text=write_update, needs_graph=False, streams=True)
+def watch(
+    session: Session,
+    *,
+    poll: Annotated[bool, Param("Compare file times instead of waiting for events")] = False,
+    jobs: Jobs | None = None,
+) -> Iterator[Update]:
+    """Refresh the graph as files change, until stopped.
+
+    Answers are fresh without it; it does the work ahead of time, at low priority.
+    Use --poll on a network share or in a container where file events do not arrive.
+    """
+    from codeken.index.watch import changes
+
+    epoch = None
+    with closing(changes(session.root, session.reload_config, session.warn, poll=poll)) as moments:
+        for _ in moments:
+            try:
+                refresh = session.refresh_in_background()
+            except (KenError, OSError) as error:
+                if epoch is None:
+                    raise
+                # A half-typed ken.toml or a full disk is no reason to stop: the next change may mend it.
+                session.warn(failure_text(error))
+                continue
+            if refresh.epoch != epoch:
+                event: Literal["ready", "refreshed"] = "ready" if epoch is None else "refreshed"
+                epoch = refresh.epoch
+                yield Update(event, epoch, refresh.files, refresh.parsed, refresh.removed)
+
+
+def _named(paths: list[str]) -> str:
+    others = len(paths) - _NAMED_FILES
+    return ", ".join(paths[:_NAMED_FILES]) + (f" and {others:,} more" if others > 0 else "")

@@ -1,0 +1,119 @@
+"""One agent's connection: from a tool call to its text. It knows nothing of the protocol."""
+
+from __future__ import annotations
+
+import os
+import threading
+import traceback
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import msgspec
+
+from codeken.core.errors import KenError, NotFoundError
+from codeken.core.git import Git
+from codeken.core.suggest import did_you_mean
+from codeken.operations import Operation, Session, Surface
+from codeken.operations._output import failure_text, text_lines
+from codeken.operations._page import plain_text
+from codeken.operations._table import find_operation
+from codeken.surfaces.mcp.tools import BUDGET, MORE, ROOT, catalogue, offered
+
+
+class Reply(NamedTuple):
+    text: str
+    is_error: bool = False
+    """Where the command would exit with 2. A negative answer is still an answer."""
+
+
+class Connection:
+    def __init__(self, root: Path | None, *, refresh: bool) -> None:
+        self._home = Session(root, Surface.MCP, refresh=refresh)
+        self._work_trees: dict[Path, Session] = {}
+        self._warm_up = threading.Thread(target=self._index, name="warm-up", daemon=True)
+
+    def start(self) -> None:
+        """Index in the background, in a thread of its own so that its low priority ends with it."""
+        self._warm_up.start()
+
+    def call(self, tool: str, arguments: Mapping[str, object]) -> Reply:
+        """Answer a tool call, however it fails."""
+        try:
+            return Reply(self._more(arguments) if tool == MORE else self._run(_operation(tool), arguments))
+        except Exception as error:
+            if os.environ.get("KEN_DEBUG") and not isinstance(error, KenError):
+                traceback.print_exc()
+            return Reply(failure_text(error), is_error=not isinstance(error, NotFoundError))
+
+    def _index(self) -> None:
+        try:
+            if self._home.refresh:
+                self._home.warm_up()
+        except Exception as error:
+            # The first call meets the same trouble, and tells the agent.
+            self._home.warn(failure_text(error))
+
+    def _more(self, given: Mapping[str, object]) -> str:
+        # Models also put an operation's arguments beside its name, which can mean only one thing.
+        beside = dict(given)
+        name = beside.pop("operation", None)
+        arguments = _as_object(beside.pop("arguments", None))
+        return self._run(_operation(str(name)), beside | arguments) if name else catalogue()
+
+    def _run(self, operation: Operation, given: Mapping[str, object]) -> str:
+        own = dict(given)
+        root, budget = (
+            None if item.name in operation.parameters else own.pop(item.name, None) for item in (ROOT, BUDGET)
+        )
+        asked = None if budget is None else BUDGET.checked(budget, "`budget`")
+        session = self._session_at(ROOT.checked(root, "`root`")) if root else self._home
+        if session is self._home:
+            self._warm_up.join()  # It sets the epoch from which the first `changes` counts.
+
+        def finish(result: object, arguments: dict[str, Any]) -> str:
+            tokens = session.budget(asked or arguments.get("budget"))
+            return plain_text(text_lines(operation, result, arguments, tokens))
+
+        text: str = session.run(operation, own, finish)
+        return text
+
+    def _session_at(self, folder: str) -> Session:
+        """Only this repository's work trees are open to an agent: any other folder would be new power."""
+        home = self._home.root
+        asked = (home / folder).resolve()
+        git = Git.at(home)
+        # The server may have been given one folder of its work tree. The others are held to the same one.
+        roots = [tree / home.relative_to(git.work_tree) for tree in git.work_trees()] if git else []
+        around = [root for root in (home, *roots) if asked.is_relative_to(root) and asked.is_dir()]
+        if not around:
+            raise KenError(
+                f"{folder} is not a work tree of {home}; leave `root` out, or see `git worktree list`"
+            )
+        root = max(around, key=lambda root: len(root.parts))
+        if root == home:
+            return self._home
+        return self._work_trees.setdefault(root, Session(root, Surface.MCP, refresh=self._home.refresh))
+
+
+def _operation(name: str) -> Operation:
+    name = name.strip().replace(" ", "_")
+    if found := find_operation(name, Surface.MCP):
+        return found
+    if withheld := find_operation(name, Surface.CLI):
+        raise KenError(
+            f"{withheld.command} is not offered to agents; ask the user to run `{withheld.example}`"
+        )
+    names = list(offered())
+    hint = did_you_mean(name, names, f"use one of {', '.join(names)}")
+    raise KenError(f'unknown operation "{name:.60}"; {hint}')
+
+
+def _as_object(arguments: object) -> dict[str, object]:
+    """Some clients send a nested object as JSON text."""
+    try:
+        if isinstance(arguments, str) and arguments:
+            return msgspec.json.decode(arguments, type=dict[str, object])
+        return msgspec.convert(arguments or {}, dict[str, object])
+    except msgspec.DecodeError:
+        raise KenError('`arguments` must be an object; for example: {"ref": "Cart.total"}') from None

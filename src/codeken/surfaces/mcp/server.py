@@ -1,0 +1,68 @@
+"""The protocol, and the life of the process. The SDK keeps standard input and output to itself."""
+
+from __future__ import annotations
+
+import multiprocessing
+import os
+import signal
+import sys
+from pathlib import Path
+from typing import Any, NoReturn
+
+import anyio
+import anyio.to_thread
+from mcp import stdio_server, types
+from mcp.server import Server, ServerRequestContext
+
+from codeken import __version__
+from codeken.surfaces.mcp.connection import Connection
+from codeken.surfaces.mcp.tools import Profile, instructions, tool_list
+
+
+def serve(root: Path | None, profile: Profile, *, refresh: bool) -> NoReturn:
+    """Answer until standard input closes, as it does when the client ends or is killed."""
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: _exit())
+    if sys.stdin.isatty():
+        print("ken: waiting for an MCP client on standard input; Ctrl-C stops", file=sys.stderr)
+    try:
+        anyio.run(_serve, Connection(root, refresh=refresh), profile)
+    except* (BrokenPipeError, ConnectionResetError):
+        pass  # The client went away in the middle of an answer.
+    _exit()
+
+
+async def _serve(connection: Connection, profile: Profile) -> None:
+    tools = types.ListToolsResult(tools=[types.Tool.model_validate(tool) for tool in tool_list(profile)])
+
+    async def list_tools(context: ServerRequestContext[Any], _: object) -> types.ListToolsResult:
+        return tools
+
+    async def call_tool(
+        context: ServerRequestContext[Any], call: types.CallToolRequestParams
+    ) -> types.CallToolResult:
+        reply = await anyio.to_thread.run_sync(
+            connection.call, call.name, call.arguments or {}, abandon_on_cancel=True
+        )
+        # Text only: given structured content as well, some clients show the model that instead.
+        content = types.TextContent(type="text", text=reply.text)
+        return types.CallToolResult(content=[content], is_error=reply.is_error)
+
+    server = Server(
+        "ken",
+        version=__version__,
+        instructions=instructions(profile),
+        on_list_tools=list_tools,
+        on_call_tool=call_tool,
+    )
+    async with stdio_server() as (requests, replies):
+        # From here on, worker processes inherit neither end of the wire.
+        connection.start()
+        await server.run(requests, replies, server.create_initialization_options())
+
+
+def _exit() -> NoReturn:
+    """End now, without waiting for an index that nobody will ask. An open transaction rolls back."""
+    for worker in multiprocessing.active_children():
+        worker.kill()
+    os._exit(0)

@@ -1,0 +1,110 @@
+"""What an agent is told: the instructions and the tools, derived from the table of operations.
+
+An agent pays for these words in every conversation, so they leave out what a refusal can say later.
+"""
+
+from __future__ import annotations
+
+from typing import Annotated, Any, Literal
+
+from codeken.operations import Budget, Operation, Page, Param, Surface
+from codeken.operations._page import plain_text
+from codeken.operations._parameters import Parameter, parameter
+from codeken.operations._table import all_operations
+
+Profile = Literal["default", "full"]
+
+MAIN_TOOLS = ("context", "find", "outline", "show", "impact", "check")
+MORE = "more"
+
+ROOT = parameter("root", Annotated[str, Param("Another git work tree of this repository")])
+BUDGET = parameter("budget", Budget)
+
+_INSTRUCTIONS = (
+    "ken is a live graph of this repository's code, and is never stale. Use it before grep or whole-file "
+    "reads. Start a task with `context`. `find` locates a symbol, `outline` lists a file or folder, and "
+    "`show` prints source. Call `impact` before you change a symbol, and `check` after editing: it names "
+    "the calls that broke. {others} A ref is a name, path#name, path:line or @handle. Where an answer says "
+    "--flag, pass the argument of that name. `budget` caps an answer's tokens. When you work in another git "
+    "work tree, pass its folder as `root`."
+)
+
+
+def instructions(profile: Profile) -> str:
+    others = "`more` runs callers, refs, grep and others." if profile == "default" else ""
+    return " ".join(_INSTRUCTIONS.format(others=others).split())
+
+
+def offered() -> dict[str, Operation]:
+    """Every operation that an agent may use, by name, with the main ones first."""
+    by_name = {operation.name: operation for operation in all_operations(Surface.MCP)}
+    return {name: by_name[name] for name in MAIN_TOOLS if name in by_name} | by_name
+
+
+def tool_list(profile: Profile) -> list[dict[str, Any]]:
+    """The tools, as `tools/list` sends them."""
+    operations = offered().values()
+    if profile == "full":
+        return [_tool(operation) for operation in operations]
+    main = [_tool(operation) for operation in operations if operation.name in MAIN_TOOLS]
+    return [*main, _more_tool(_others())]
+
+
+def catalogue() -> str:
+    """What `more` answers without an operation."""
+    page = Page()
+    for operation in _others():
+        page.line(f"{operation.name}: {operation.summary}")
+        page.items(f"  {_described(item)}" for item in operation.parameters.values())
+    return plain_text(page.fitted(None))
+
+
+def _others() -> list[Operation]:
+    return [operation for operation in offered().values() if operation.name not in MAIN_TOOLS]
+
+
+def _tool(operation: Operation) -> dict[str, Any]:
+    parameters = operation.parameters.values()
+    schema: dict[str, Any] = {
+        "type": "object",
+        "properties": _with_common({item.name: item.schema() for item in parameters}),
+    }
+    if required := [item.name for item in parameters if item.required]:
+        schema["required"] = required
+    tool = {
+        "name": operation.name,
+        "description": operation.summary,
+        "inputSchema": schema,
+        "annotations": {"readOnlyHint": not operation.writes},
+    }
+    # Claude Code hides tools until they are searched for. The one that starts a task must be in sight.
+    return tool | {"_meta": {"anthropic/alwaysLoad": True}} if operation.name == MAIN_TOOLS[0] else tool
+
+
+def _more_tool(others: list[Operation]) -> dict[str, Any]:
+    names = ", ".join(operation.name for operation in others)
+    return {
+        "name": MORE,
+        "description": f"Run another operation: {names}. Without one, list their arguments.",
+        "inputSchema": {
+            "type": "object",
+            "properties": {"operation": {"type": "string"}, "arguments": {"type": "object"}},
+        },
+        "annotations": {"readOnlyHint": not any(operation.writes for operation in others)},
+    }
+
+
+def _with_common(properties: dict[str, Any]) -> dict[str, Any]:
+    """The instructions explain the common arguments, once for all tools."""
+    common = [item for item in (BUDGET, ROOT) if item.name not in properties]
+    return properties | {item.name: {"type": item.json_type} for item in common}
+
+
+def _described(item: Parameter) -> str:
+    kind = "|".join(map(str, item.choices)) or item.json_type
+    remarks = [f"list of {kind}" if item.many else kind]
+    if item.required:
+        remarks.append("required")
+    elif item.has_telling_default:
+        remarks.append(f"default {item.default}")
+    return f"{item.name} ({', '.join(remarks)}): {item.declared.help}"
