@@ -120,3 +120,29 @@ def repo(tmp_path):
     repo = Repo(tmp_path / "repo")
     repo.git("init", "--quiet", "--initial-branch", "main")
     return repo
+
+
+@pytest.fixture
+def shop(repo):
+    """A small committed project."""
+    repo.write(
+        {
+            "shop/__init__.py": "",
+            "shop/cart.py": '''
+                class Cart:
+                    """What a customer is about to buy."""
+
+                    def total(self, tax):
+                        return 100 + tax
+                ''',
+            "shop/orders.py": """
+                from shop.cart import Cart
+
+
+                def checkout(cart: Cart):
+                    return cart.total(20)
+                """,
+        }
+    )
+    repo.commit()
+    return repo

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import inspect
 import os
+import sys
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -25,6 +26,8 @@ class Ken(Methods):
     """An open repository. Make one with `codeken.open`. Threads may share it, and take turns."""
 
     def __init__(self, root: str | os.PathLike[str] | None = None, *, refresh: bool = True) -> None:
+        if sys.getfilesystemencoding() != "utf-8":
+            raise KenError("this Python does not read file names as UTF-8; start it with PYTHONUTF8=1")
         folder = None if root is None else Path(root).expanduser()
         self._session = Session(folder, Surface.PYTHON, refresh=refresh)
         self.root: Path = self._session.root

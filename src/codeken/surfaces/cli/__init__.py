@@ -6,6 +6,7 @@ import io
 import os
 import sys
 
+from codeken import __version__
 from codeken.core.errors import KenError
 
 # What a shell reports for a process that SIGINT or SIGPIPE ended.
@@ -15,13 +16,14 @@ _BROKEN_PIPE = 141
 
 def main(argv: list[str] | None = None) -> int:
     """Run one command, and return its exit code."""
+    if argv is None and sys.getfilesystemencoding() != "utf-8" and not sys.flags.utf8_mode:
+        # Git and the graph spell paths in UTF-8, and Python fixes its own encoding as it starts.
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace", newline="\n")
     try:
-        from codeken.surfaces.cli.running import run
-
-        exit_code = run(sys.argv[1:] if argv is None else argv)
+        exit_code = _run(sys.argv[1:] if argv is None else argv)
         sys.stdout.flush()
     except KeyboardInterrupt:
         return _INTERRUPTED
@@ -38,3 +40,12 @@ def main(argv: list[str] | None = None) -> int:
         print(f"ken: {harmless(failure_text(error))}", file=sys.stderr)
         return error.exit_code if isinstance(error, KenError) else KenError.exit_code
     return exit_code
+
+
+def _run(words: list[str]) -> int:
+    if "--version" in words and "--" not in words[: words.index("--version")]:
+        print(f"ken {__version__}")
+        return 0
+    from codeken.surfaces.cli.running import run
+
+    return run(words)

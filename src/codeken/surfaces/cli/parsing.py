@@ -22,7 +22,7 @@ class _Parser(argparse.ArgumentParser):
 def split_command(words: list[str]) -> tuple[Operation | None, list[str]]:
     """The command, if there is one, and the other words. Common flags may stand before it."""
     position = _skip_common_flags(words, 0)
-    if position >= len(words) or words[position] in ("-h", "--help", "--version"):
+    if position >= len(words) or words[position] in ("-h", "--help"):
         return None, words
     name = words[position]
     words = words[:position] + words[position + 1 :]

@@ -8,7 +8,6 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from codeken import __version__
 from codeken.core.errors import KenError, NotFoundError
 from codeken.core.text import decode
 from codeken.operations import Operation, Session, Surface
@@ -23,9 +22,6 @@ def run(words: list[str]) -> int:
         words = [*words[1:], "--help"]
     operation, words = split_command(words)
     flags = before_separator(words)
-    if operation is None and "--version" in flags:
-        print(f"ken {__version__}")
-        return 0
     if operation is None or "--help" in flags or "-h" in flags:
         from codeken.surfaces.cli.help import command_help, overview
 

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from rich.text import Text
 
 # A bar that is gone sooner than this would only flicker.
-_PROGRESS_DELAY_SECONDS = 0.4
+PROGRESS_DELAY_SECONDS = 0.4
 
 _ROLE_STYLES = {"heading": "bold", "note": "dim"}
 _HIGHLIGHTS = (
@@ -98,7 +98,7 @@ class ProgressBar:
     def update(self, stage: str, done: int, total: int) -> None:
         self._started = self._started or time.monotonic()
         if self._bar is None:
-            if time.monotonic() - self._started < _PROGRESS_DELAY_SECONDS:
+            if time.monotonic() - self._started < PROGRESS_DELAY_SECONDS:
                 return
             self._bar = _new_bar()
             self._bar.add_task(stage)

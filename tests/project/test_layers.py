@@ -1,0 +1,70 @@
+"""The invariants of docs/architecture.md that can be read from the imports."""
+
+import ast
+from importlib.util import resolve_name
+from pathlib import Path
+
+import pytest
+
+import codeken
+
+PACKAGE = Path(codeken.__file__).parent
+
+# Imports point down this list only.
+LAYERS = [
+    "surfaces",
+    "operations",
+    "context",
+    "change",
+    "navigate",
+    "index",
+    "link",
+    "languages",
+    "store",
+    "core",
+]
+
+
+def imports_of(layer):
+    """Each (file, imported name) of a layer, including imports inside functions and for type checkers."""
+    for file in sorted((PACKAGE / layer).rglob("*.py")):
+        place = file.relative_to(PACKAGE.parent)
+        for node in ast.walk(ast.parse(file.read_bytes())):
+            if isinstance(node, ast.Import):
+                yield from ((place.as_posix(), alias.name) for alias in node.names)
+            elif isinstance(node, ast.ImportFrom):
+                module = resolve_name("." * node.level + (node.module or ""), ".".join(place.parent.parts))
+                yield from ((place.as_posix(), f"{module}.{alias.name}") for alias in node.names)
+
+
+def uses(layer, modules):
+    prefixes = tuple(f"{module}." for module in modules)
+    return [f"{file} imports {name}" for file, name in imports_of(layer) if f"{name}.".startswith(prefixes)]
+
+
+def test_every_folder_of_the_package_is_a_layer():
+    assert {file.parent.name for file in PACKAGE.glob("*/__init__.py")} == set(LAYERS)
+
+
+def test_the_scan_sees_an_import_inside_a_function():
+    lazy = "codeken/operations/_session.py imports codeken.index.repository.Repository"
+    assert lazy in uses("operations", ["codeken.index"])
+
+
+@pytest.mark.parametrize("layer", LAYERS[1:])
+def test_imports_point_down(layer):
+    assert uses(layer, [f"codeken.{above}" for above in LAYERS[: LAYERS.index(layer)]]) == []
+
+
+def test_extraction_opens_no_database_and_runs_no_program():
+    assert uses("languages", ["sqlite3", "codeken.store", "subprocess", "codeken.core.git"]) == []
+
+
+@pytest.mark.parametrize("layer", [layer for layer in LAYERS if layer != "store"])
+def test_only_the_store_speaks_to_sqlite(layer):
+    assert uses(layer, ["sqlite3"]) == []
+
+
+@pytest.mark.parametrize("layer", LAYERS)
+def test_no_layer_reaches_for_the_network(layer):
+    assert uses(layer, ["socket", "http", "urllib.request", "httpx"]) == []
