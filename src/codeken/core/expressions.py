@@ -20,7 +20,7 @@ UNKNOWN: Final[Expr] = 0
 NOTHING: Final[Expr] = 1
 
 
-class _Node(Struct, frozen=True, array_like=True, gc=False):
+class _Node(Struct, frozen=True, array_like=True, gc=False, tag_field="node"):
     pass
 
 

@@ -80,6 +80,8 @@ class FunctionDef(Struct, array_like=True, gc=False, tag=0):
     """Those that may replace it, innermost first."""
     generated: bool = False
     """A constructor made of its class's fields, which follow those of its bases."""
+    implementation: Signature | None = None
+    """What runs, where `signatures` holds overloads."""
 
 
 class Form(IntEnum):

@@ -112,6 +112,11 @@ class Language(ABC):
         """Whether every module has this name without defining it."""
         return False
 
+    @property
+    def prelude_language(self) -> Language:
+        """The language whose prelude it shares."""
+        return self
+
     def prelude_module(self, name: str) -> Interface | None:
         return _prelude_module(self, name) if name in _prelude_names(self) else None
 

@@ -96,7 +96,9 @@ class Calls:
         if type(callee) is TypeOf:
             return callee.instance
         if type(callee) is Union:
-            return union([self.call(option, site) for option in callee.options]) if callee.options else ANYTHING
+            return (
+                union([self.call(option, site) for option in callee.options]) if callee.options else ANYTHING
+            )
         if type(callee) is Module:
             whole = evaluator.value_of_all(evaluator.names.whole(callee.file))
             return ANYTHING if type(whole) is Module else self.call(whole, site)
@@ -129,7 +131,9 @@ class Calls:
             return self._member_functions(callee, callee.declaration.file.language.constructor)
         if type(callee) is Instance or type(callee) is Receiver:
             language = callee.declaration.file.language
-            return self._member_functions(callee, language.construct_member if constructs else language.call_member)
+            return self._member_functions(
+                callee, language.construct_member if constructs else language.call_member
+            )
         return []
 
     def _member_functions(self, owner: Value, name: str) -> list[Function]:
@@ -208,7 +212,9 @@ class Calls:
         is_shape = type(definition) is ClassDef and definition.form != Form.CLASS
         return is_shape and wanted.declaration.file.ours and given.declaration.file.ours
 
-    def _solve(self, function: Function, signature: Signature, site: Site, skip_callbacks: bool = False) -> Bindings:
+    def _solve(
+        self, function: Function, signature: Signature, site: Site, skip_callbacks: bool = False
+    ) -> Bindings:
         generics = self._evaluator.generics
         own = generics.parameters_in(function.declaration.file, signature.type_parameters)
         outer = tuple([binding for binding in function.bindings if binding[0] not in own])
@@ -227,7 +233,9 @@ class Calls:
         bindings = dict(function.bindings)
         if function.bound and signature.parameters and RECEIVER in bindings:
             first = evaluator.value_in(file, signature.parameters[0].value)
-            evaluator.generics.infer(first.instance if type(first) is TypeOf else first, bindings[RECEIVER], solution)
+            evaluator.generics.infer(
+                first.instance if type(first) is TypeOf else first, bindings[RECEIVER], solution
+            )
         parameters = match(open_parameters(function, signature), site.call).parameters
         for parameter, argument in zip(parameters, site.call.arguments, strict=True):
             wanted = evaluator.value_in(file, parameter.value) if parameter else ANYTHING
@@ -245,17 +253,23 @@ class Calls:
             callee = self._evaluator.types.class_of(self._construct(callee, site))
         for function in self.functions(callee, site.call.constructs):
             signature = self.choose(function, site)
-            parameter = signature and match(open_parameters(function, signature), site.call).parameters[position]
+            parameter = (
+                signature and match(open_parameters(function, signature), site.call).parameters[position]
+            )
             if signature and parameter:
                 wanted = self._evaluator.value_in(function.declaration.file, parameter.value)
-                return generics.substitute(wanted, self._solve(function, signature, site, skip_callbacks=True))
+                return generics.substitute(
+                    wanted, self._solve(function, signature, site, skip_callbacks=True)
+                )
         return ANYTHING
 
     def parameter_of(self, callback_type: Value, position: int) -> Value:
         for function in self.functions(callback_type):
             for signature in signatures(function):
                 parameters = open_parameters(function, signature)
-                found = [*positional(parameters)[position:], collector(parameters, Passing.OTHER_POSITIONS)][0]
+                found = [*positional(parameters)[position:], collector(parameters, Passing.OTHER_POSITIONS)][
+                    0
+                ]
                 if found:
                     value = self._evaluator.value_in(function.declaration.file, found.value)
                     return self._evaluator.generics.substitute(value, function.bindings)

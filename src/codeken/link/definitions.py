@@ -37,7 +37,11 @@ class Definitions:
         if type(definition) is VariableDef:
             return self._variable(found, definition)
         if type(definition) is ClassDef:
-            return Instance(declaration, found.bindings) if definition.form == Form.OBJECT else Class(declaration)
+            return (
+                Instance(declaration, found.bindings)
+                if definition.form == Form.OBJECT
+                else Class(declaration)
+            )
         return ANYTHING
 
     def _function(self, found: Found, definition: FunctionDef) -> Value:
@@ -91,7 +95,11 @@ class Definitions:
         """What a class assigns to a member, helped by what its bases say of the same member."""
         evaluator = self._evaluator
         definition = declaration.definition
-        assigned = evaluator.value_in(declaration.file, definition.value) if type(definition) is VariableDef else ANYTHING
+        assigned = (
+            evaluator.value_in(declaration.file, definition.value)
+            if type(definition) is VariableDef
+            else ANYTHING
+        )
         owner_key, _, name = declaration.key.rpartition(".")
         owner = declaration.file.defined(owner_key)
         above = owner and evaluator.members.inherited(owner, name.partition("~")[0], skip=1)
@@ -116,7 +124,13 @@ class Definitions:
         evaluator = self._evaluator
         read = []
         for option in options_of(value):
-            if type(option) is Instance and option.declaration.file.ours and not self._is_plain_object(option):
-                option = evaluator.calls.call(evaluator.members.value(option, name), site_passing(found.receiver))
+            if (
+                type(option) is Instance
+                and option.declaration.file.ours
+                and not self._is_plain_object(option)
+            ):
+                option = evaluator.calls.call(
+                    evaluator.members.value(option, name), site_passing(found.receiver)
+                )
             read.append(option)
         return union(read)

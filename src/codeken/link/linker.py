@@ -148,7 +148,9 @@ class _Linking:
         if package != BUILTINS:
             keywords = call.keywords if call else ()
             positions = len(call.arguments) - len(keywords) if call else 0
-            use = Outside(reference.source, reference.line, reference.role, package, members, positions, keywords)
+            use = Outside(
+                reference.source, reference.line, reference.role, package, members, positions, keywords
+            )
             if use not in self.outside[-1:]:
                 self.outside.append(use)
 

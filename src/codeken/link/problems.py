@@ -6,7 +6,7 @@ from enum import IntEnum
 from typing import TYPE_CHECKING, NamedTuple
 
 from codeken.core.edges import Rule
-from codeken.core.expressions import Call, Defined, Imported, Member, SelfOf
+from codeken.core.expressions import Call
 from codeken.core.facts import ClassDef, Form, FunctionDef, Parameter, Reference, Role
 from codeken.link.arguments import Match, match, positional
 from codeken.link.calls import open_parameters, signatures
@@ -22,7 +22,6 @@ from codeken.link.values import (
     Missing,
     Module,
     Parent,
-    Receiver,
     Target,
     Targets,
     TypeOf,
@@ -151,6 +150,9 @@ class Diagnosis:
         if function.declaration.file.header.broken:
             return None
         overloads = [open_parameters(function, signature) for signature in signatures(function)]
+        implementation = getattr(function.declaration.definition, "implementation", None)
+        if implementation and not function.declaration.file.language.compiled:
+            overloads = [open_parameters(function, implementation)]
         if type(callee) is Class:
             if not self._is_plainly_constructed(callee.declaration):
                 proof = Proof.LIKELY
@@ -178,7 +180,9 @@ class Diagnosis:
             if type(ancestor) is not Instance:
                 if generated:
                     return False
-            elif type(ancestor.declaration.definition) is ClassDef and ancestor.declaration.definition.altered:
+            elif (
+                type(ancestor.declaration.definition) is ClassDef and ancestor.declaration.definition.altered
+            ):
                 return False
         return True
 
@@ -186,7 +190,9 @@ class Diagnosis:
         fields: dict[str, Parameter] = {}
         for constructor in reversed(self.constructors(declaration)):
             if type(constructor.definition) is FunctionDef and constructor.definition.generated:
-                fields.update({field.name: field for field in constructor.definition.signatures[0].parameters[1:]})
+                fields.update(
+                    {field.name: field for field in constructor.definition.signatures[0].parameters[1:]}
+                )
         return tuple(fields.values())
 
     def check_implementation(self, reference: Reference) -> None:
@@ -202,7 +208,9 @@ class Diagnosis:
         if lineage.vague or reference.tolerant:
             return
         closed = all(type(a) is Instance and not a.declaration.file.header.broken for a in lineage.order)
-        proof = Proof.ABSENT if not closed else Proof.CERTAIN if self._file.language.compiled else Proof.LIKELY
+        proof = (
+            Proof.ABSENT if not closed else Proof.CERTAIN if self._file.language.compiled else Proof.LIKELY
+        )
         lacking: dict[str, Declaration] = {}
         for supertype in lineage.supertypes:
             if supertype.file.ours and type(supertype.definition) is ClassDef:
@@ -211,7 +219,9 @@ class Diagnosis:
                         lacking[name] = supertype
         for name, supertype in lacking.items():
             message = f"{display_name(declaration)} does not implement {display_name(supertype)}.{name}"
-            self.problems.append(Problem(UNIMPLEMENTED, reference.source, reference.line, name, message, proof))
+            self.problems.append(
+                Problem(UNIMPLEMENTED, reference.source, reference.line, name, message, proof)
+            )
 
     def _implements(self, declaration: Declaration, name: str) -> bool:
         inherited = self._evaluator.members.inherited(declaration, name)

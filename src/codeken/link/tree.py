@@ -132,6 +132,7 @@ class Tree:
         return self._outside[key]
 
     def prelude(self, language: Language, module: str) -> File | None:
+        language = language.prelude_language
         key = language, module
         if key not in self._outside:
             interface = language.prelude_module(module)

@@ -1,0 +1,114 @@
+"""From a file's bytes to its facts, within the limits. A file that cannot be read is skipped with a reason."""
+
+from __future__ import annotations
+
+import os
+import re
+import sys
+from hashlib import sha1
+from pathlib import Path
+from typing import NamedTuple
+from zlib import crc32
+
+import msgspec
+
+from codeken.core.config import Config
+from codeken.core.facts import FileFacts, Interface
+from codeken.core.symbols import file_symbol
+from codeken.core.text import decode
+from codeken.languages import registry
+from codeken.languages.language import ParseLimits
+from codeken.languages.plain import text_facts
+
+BINARY = "binary"
+# A walk takes a few frames for each level of syntax, and linking takes some for each step of a chain.
+_FRAMES_PER_LEVEL = 12
+_MINIFIED_LINE = 1000
+_MINIFIED_NAME = re.compile(r"[.-]min\.(?:[cm]?js|css)$")
+
+
+class Rules(msgspec.Struct, frozen=True):
+    """The settings that decide what a file's facts are."""
+
+    file_bytes: int
+    parse_seconds: float
+    nesting: int
+    extensions: dict[str, str]
+
+    @classmethod
+    def of(cls, config: Config) -> Rules:
+        limits = config.limits
+        return cls(
+            limits.file_bytes, limits.parse_seconds, limits.nesting, dict(sorted(config.extensions.items()))
+        )
+
+    @property
+    def too_large(self) -> str:
+        return f"larger than {self.file_bytes:,} bytes"
+
+
+class Content(msgspec.Struct, array_like=True):
+    language: str
+    skipped: str
+    facts: FileFacts
+
+
+class Loaded(NamedTuple):
+    data: bytes
+    skipped: str
+
+
+def make_room_for_recursion(rules: Rules) -> None:
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), min(_FRAMES_PER_LEVEL * (rules.nesting + 500), 2**30)))
+
+
+def blob_id(data: bytes) -> str:
+    return sha1(b"blob %d\0" % len(data) + data, usedforsecurity=False).hexdigest()
+
+
+def load(root: Path, path: str, rules: Rules) -> Loaded:
+    """Never follows a link or waits on a pipe, whatever the path has become since it was listed."""
+    flags = (
+        os.O_RDONLY | getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
+    )
+    try:
+        with open(os.open(os.path.join(root, path), flags), "rb", buffering=0) as file:
+            if os.fstat(file.fileno()).st_size > rules.file_bytes:
+                return Loaded(b"", rules.too_large)
+            return Loaded(file.readall() or b"", "")
+    except OSError:
+        return Loaded(b"", "unreadable")
+
+
+def skipped(path: str, reason: str, checksum: int = 0) -> Content:
+    symbol = file_symbol(path, 0)
+    symbol.body = checksum
+    return Content(registry.TEXT, reason, FileFacts([symbol], Interface.empty(), [], [b""]))
+
+
+def read(path: str, data: bytes, rules: Rules) -> Content:
+    text = decode(data)
+    if text is None:
+        return skipped(path, BINARY, crc32(data))
+    lines = text.count("\n") + (not text.endswith("\n"))
+    if _MINIFIED_NAME.search(path) or (len(text) > _MINIFIED_LINE * max(lines, 10) and _is_dense(text)):
+        return skipped(path, "minified", crc32(data))
+    language = registry.language_name(path, rules.extensions)
+    if language == registry.TEXT:
+        return Content(language, "", text_facts(path, text))
+    try:
+        facts = registry.load(language).extract(path, text, ParseLimits(rules.parse_seconds, rules.nesting))
+    except TimeoutError:
+        return skipped(path, f"took over {rules.parse_seconds:g} s to parse", crc32(data))
+    except RecursionError:
+        return skipped(path, "nested too deeply", crc32(data))
+    except Exception as error:
+        if os.environ.get("KEN_DEBUG"):
+            raise
+        return skipped(path, f"internal error ({type(error).__name__})", crc32(data))
+    return Content(language, "", facts)
+
+
+def _is_dense(text: str) -> bool:
+    """A minifier leaves little but long lines. Code with one long string in it has many short ones too."""
+    return sum(line.startswith((" ", "\t")) for line in text.split("\n", 200)) < 10

@@ -1,0 +1,255 @@
+"""A repository and its graph, which is brought up to date before each answer."""
+
+from __future__ import annotations
+
+import os
+import sqlite3
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
+
+from codeken.core.config import Config
+from codeken.core.errors import KenError
+from codeken.core.symbols import Symbol
+from codeken.core.text import decode
+from codeken.index import reading
+from codeken.index.discover import Found, scan
+from codeken.index.fingerprint import fingerprint
+from codeken.index.stamps import stamp_of
+from codeken.store import database
+from codeken.store.graph import Graph
+
+if TYPE_CHECKING:
+    from codeken.index.views import View
+
+T = TypeVar("T")
+Progress = Callable[[str, int, int], None]
+
+
+class Refresh(NamedTuple):
+    epoch: int
+    files: int
+    parsed: list[str]
+    removed: list[str]
+    linked: int
+    rebuilt: bool
+
+
+class Source(NamedTuple):
+    """A file's text, with the symbols of exactly that text."""
+
+    text: str
+    symbols: list[Symbol]
+
+
+class Repository:
+    """For one thread at a time. Any number of processes may have the same repository open."""
+
+    def __init__(self, root: Path, config: Config) -> None:
+        self.root = root
+        self.config = config
+        self.rules = reading.Rules.of(config)
+        self.folder = root / os.path.expanduser(os.environ.get("KEN_DIR") or ".ken")
+        self.path = self.folder / "graph.db"
+        self.fingerprint = fingerprint(self.rules)
+        self._graph: Graph | None = None
+        self._identity: tuple[int, int] | None = None
+
+    @property
+    def graph(self) -> Graph:
+        """Only valid inside `answer`, or after `refresh`."""
+        if self._graph is None:
+            raise RuntimeError("the graph is not open")
+        return self._graph
+
+    def answer(self, ask: Callable[[], T], refresh: bool = True, progress: Progress | None = None) -> T:
+        """Call `ask` on one snapshot of the graph. If that turns out damaged, rebuild it and ask again."""
+        with self._disk_errors_explained():
+            if refresh or not self._is_usable():
+                self.refresh(progress=progress)
+            try:
+                return self._in_snapshot(ask)
+            except database.DAMAGE as error:
+                if not database.is_damage(error):
+                    raise
+            with self._locked():
+                self._rebuild(scan(self.root, self.config), progress, background=False, damaged=True)
+            return self._in_snapshot(ask)
+
+    def _in_snapshot(self, ask: Callable[[], T]) -> T:
+        graph = self.graph
+        graph.begin_snapshot()
+        try:
+            return ask()
+        finally:
+            graph.end_transaction()
+
+    def refresh(
+        self, force: bool = False, progress: Progress | None = None, background: bool = False
+    ) -> Refresh:
+        """Bring the graph in line with the files. With `background`, heavy work runs at a low priority."""
+        with self._disk_errors_explained():
+            found = scan(self.root, self.config)
+            if not force and self._is_usable() and self._matches(found):
+                return Refresh(self.graph.epoch, len(found), [], [], 0, False)
+            with self._locked() as waited:
+                found = scan(self.root, self.config) if waited else found
+                if force or not self._is_usable():
+                    return self._rebuild(found, progress, background, damaged=False)
+                try:
+                    return self._update(found, progress, background)
+                except database.DAMAGE as error:
+                    if not database.is_damage(error):
+                        raise
+                return self._rebuild(found, progress, background, damaged=True)
+
+    def stale_paths(self) -> list[str]:
+        """The files whose content differs from what the graph holds."""
+        found, stored = scan(self.root, self.config), self.graph.files()
+
+        def is_stale(path: str) -> bool:
+            if path not in found or path not in stored:
+                return True
+            if stored[path].stamp == stamp_of(found[path]):
+                return False
+            data = b"" if found[path].skipped else reading.load(self.root, path, self.rules).data
+            return reading.blob_id(data) != stored[path].blob
+
+        return sorted(filter(is_stale, found.keys() | stored.keys()))
+
+    def source(self, path: str) -> Source | None:
+        """An indexed file as it is on disk now, even if the graph is behind. None if it has no text."""
+        record = self.graph.file(path)
+        if record is None or not record.blob:
+            return None
+        data, problem = reading.load(self.root, path, self.rules)
+        text = None if problem else decode(data)
+        if text is None:
+            return None
+        if reading.blob_id(data) == record.blob:
+            return Source(text, self.graph.symbols_in(path))
+        reading.make_room_for_recursion(self.rules)
+        return Source(text, reading.read(path, data, self.rules).facts.symbols)
+
+    def work_tree(self) -> View:
+        from codeken.index.views import View
+
+        return View(self, {})
+
+    def view(self, revision: str | None) -> View:
+        """The graph of a revision, or of the git index for None."""
+        from codeken.index.views import View, overlay_of
+
+        return View(self, overlay_of(self, revision))
+
+    def close(self) -> None:
+        if self._graph is not None:
+            self._graph.connection.close()
+        self._graph = None
+
+    def _is_usable(self) -> bool:
+        """Open the graph, anew if the file was replaced, and say whether this version made it."""
+        self._refuse_links()
+        try:
+            status = os.stat(self.path)
+            if self._graph is None or self._identity != (status.st_dev, status.st_ino):
+                self.close()
+                self._graph, self._identity = (
+                    Graph(database.connect(self.path)),
+                    (status.st_dev, status.st_ino),
+                )
+            return bool(self._graph.meta("fingerprint") == self.fingerprint)
+        except (FileNotFoundError, NotADirectoryError):
+            self.close()
+        except sqlite3.DatabaseError as error:
+            self.close()
+            if not database.is_damage(error):
+                raise
+        return False
+
+    def _matches(self, found: Mapping[str, Found]) -> bool:
+        try:
+            return self.graph.stamps() == {path: stamp_of(file) for path, file in found.items()}
+        except sqlite3.DatabaseError as error:
+            if not database.is_damage(error):
+                raise
+            return False
+
+    def _update(self, found: Mapping[str, Found], progress: Progress | None, background: bool) -> Refresh:
+        from codeken.index.update import Job, Update
+
+        job = Job(self.root, self.rules, found, self.config.jobs, background, progress or _silent)
+        outcome = Update(job, self.graph, self.path).run()
+        return Refresh(self.graph.epoch, len(found), *outcome, rebuilt=False)
+
+    def _rebuild(
+        self, found: Mapping[str, Found], progress: Progress | None, background: bool, damaged: bool
+    ) -> Refresh:
+        from codeken.index.update import Job, build
+
+        self._is_usable()
+        healthy = self._graph is not None and not damaged
+        epoch = (self.graph.epoch if self._graph else 0) + 1
+        self.close()
+        job = Job(self.root, self.rules, found, self.config.jobs, background, progress or _silent)
+        scratch = self.folder / "building.db"
+        try:
+            outcome = build(job, scratch, self.fingerprint, epoch)
+            database.publish(scratch, self.path, over_healthy=healthy)
+        finally:
+            database.remove(scratch)
+        self._is_usable()
+        return Refresh(epoch, len(found), *outcome, rebuilt=True)
+
+    @contextmanager
+    def _locked(self) -> Iterator[bool]:
+        """Be the one writer. Gives whether another was at work first."""
+        from filelock import FileLock, Timeout
+
+        self._refuse_links()
+        self.folder.mkdir(parents=True, exist_ok=True)
+        ignore = self.folder / ".gitignore"
+        if not os.path.lexists(ignore) and self.folder.resolve() not in (self.root, *self.root.parents):
+            ignore.write_text("*\n", encoding="utf-8")
+        lock, waited = FileLock(self.folder / "lock"), False
+        try:
+            lock.acquire(blocking=False)
+        except Timeout:
+            waited = True
+            lock.acquire(poll_interval=0.02)
+        try:
+            yield waited
+        finally:
+            lock.release()
+
+    def _refuse_links(self) -> None:
+        """A checkout must not be able to send ken's writes elsewhere."""
+        folder = self.root / ".ken"
+        if self.folder == folder and folder.is_symlink():
+            raise KenError(f"{folder} is a link; remove it, or set KEN_DIR to keep the index elsewhere")
+        if self.folder == folder and folder.is_dir():
+            for entry in os.scandir(folder):
+                if entry.is_symlink():
+                    raise KenError(f"{entry.path} is a link; remove it")
+
+    @contextmanager
+    def _disk_errors_explained(self) -> Iterator[None]:
+        try:
+            yield
+        except (sqlite3.OperationalError, OSError) as error:
+            if not self._is_about_the_index(error):
+                raise
+            reason = error.strerror if isinstance(error, OSError) else error
+            raise KenError(
+                f"cannot keep the index in {self.folder} ({reason}); set KEN_DIR to a folder on a local, writable disk"
+            ) from error
+
+    def _is_about_the_index(self, error: sqlite3.OperationalError | OSError) -> bool:
+        if isinstance(error, OSError):
+            return bool(error.filename) and str(error.filename).startswith(str(self.folder))
+        return getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR) != sqlite3.SQLITE_ERROR
+
+
+def _silent(stage: str, done: int, total: int) -> None:
+    return None

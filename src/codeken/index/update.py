@@ -1,0 +1,195 @@
+"""Writing one epoch: extract what changed, relink what depended on it, and commit."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import closing
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+from codeken.core.changes import Change, changes_between
+from codeken.index.discover import Found
+from codeken.index.reading import Rules
+from codeken.index.stamps import last_change, stamp_of
+from codeken.index.tasks import Extract, Link, PrepareLinking, Wanted
+from codeken.index.workers import Workers, core_count
+from codeken.languages.registry import TEXT, language_name
+from codeken.link import lookups
+from codeken.store import database
+from codeken.store.graph import Graph
+from codeken.store.rows import FileRecord, FileRows, decode_interface, symbols_of
+from codeken.store.writer import Writer
+
+T = TypeVar("T")
+Progress = Callable[[str, int, int], None]
+
+# Starting a worker takes about as long as indexing this much source.
+_BYTES_PER_WORKER = 400_000
+_BATCH_BYTES = 300_000
+_BATCH_FILES = 100
+_MOST_WORKERS = 8
+
+
+class Outcome(NamedTuple):
+    parsed: list[str]
+    removed: list[str]
+    linked: int
+
+
+class Job(NamedTuple):
+    root: Path
+    rules: Rules
+    found: Mapping[str, Found]
+    jobs: int
+    background: bool
+    progress: Progress
+
+    def workers_for(self, paths: Sequence[str]) -> Workers:
+        code = [path for path in paths if language_name(path, self.rules.extensions) != TEXT]
+        worth = sum(min(self.found[path].size, self.rules.file_bytes) for path in code) // _BYTES_PER_WORKER
+        count = min(self.jobs or min(core_count(), _MOST_WORKERS), worth)
+        # One worker gains nothing over this process, except that it can run at a low priority.
+        return Workers(count if count > 1 or self.background else 0, self.background)
+
+    def batches(self, items: Sequence[T], paths: Sequence[str]) -> Iterator[list[T]]:
+        batch: list[T] = []
+        size = 0
+        for item, path in zip(items, paths, strict=True):
+            batch.append(item)
+            size += self.found[path].size
+            if size >= _BATCH_BYTES or len(batch) >= _BATCH_FILES:
+                yield batch
+                batch, size = [], 0
+        if batch:
+            yield batch
+
+    def extract(
+        self, workers: Workers, ids: Mapping[str, int], stored: Mapping[str, FileRecord]
+    ) -> Iterator[FileRows]:
+        wanted = []
+        for path, file_id in ids.items():
+            found, known_blob = self.found[path], stored[path].blob if path in stored else ""
+            stamp, changed = stamp_of(found), last_change(found)
+            wanted.append(Wanted(file_id, path, found.size, stamp, changed, found.skipped, known_blob))
+        tasks = (Extract(str(self.root), self.rules, batch) for batch in self.batches(wanted, list(ids)))
+        count = 0
+        for done in workers.map(tasks):
+            yield from done.files
+            count += len(done.files)
+            self.progress("Reading", count, len(wanted))
+
+    def link(self, workers: Workers, prepare: PrepareLinking, ids: Mapping[str, int], writer: Writer) -> None:
+        workers.tell_all(prepare)
+        files = [(file_id, path) for path, file_id in ids.items()]
+        count = 0
+        for done in workers.map(map(Link, self.batches(files, list(ids)))):
+            for rows in done.links:
+                writer.add_links(rows)
+            count += len(done.links)
+            self.progress("Linking", count, len(files))
+
+
+def build(job: Job, scratch: Path, fingerprint: str, epoch: int) -> Outcome:
+    """Index every file into a new database."""
+    ids = {path: file_id for file_id, path in enumerate(sorted(job.found), 1)}
+    with (
+        closing(job.workers_for(list(ids))) as workers,
+        closing(database.create_scratch(scratch)) as connection,
+    ):
+        writer = Writer(connection)
+        writer.begin()
+        languages = {}
+        for rows in job.extract(workers, ids, {}):
+            writer.add_file(rows)
+            languages[rows.record.path] = rows.record.language
+        writer.commit()
+        writer.share_with_readers()
+
+        code = {path: ids[path] for path, language in languages.items() if language != TEXT}
+        writer.begin()
+        job.link(workers, PrepareLinking(str(scratch), job.rules, languages, {}), code, writer)
+        workers.close()
+        writer.index_symbols()
+        writer.index_links()
+        writer.set_meta(fingerprint=fingerprint, epoch=epoch, built_at_epoch=epoch, updated=time.time())
+        writer.commit()
+    return Outcome(list(ids), [], len(code))
+
+
+class Update:
+    """Brings a stored graph in line with the files."""
+
+    def __init__(self, job: Job, graph: Graph, path: Path) -> None:
+        self._job, self._graph, self._path = job, graph, path
+        self._writer = Writer(graph.connection)
+        self._stored = graph.files()
+        self._languages = {
+            path: record.language for path, record in self._stored.items() if path in job.found
+        }
+        self._ids = {path: record.id for path, record in self._stored.items()}
+        self._changed_lookups = lookups.changed_by_paths(self._stored, job.found)
+        self._uncommitted: dict[str, tuple[bytes, bytes]] = {}
+        self._changes: list[Change] = []
+        self._parsed: list[str] = []
+
+    def run(self) -> Outcome:
+        job, stored = self._job, self._stored
+        removed = [path for path in stored if path not in job.found]
+        touched = sorted(
+            p for p, found in job.found.items() if p not in stored or stored[p].stamp != stamp_of(found)
+        )
+        added = [path for path in touched if path not in stored]
+        self._ids.update({path: n for n, path in enumerate(added, max(self._ids.values(), default=0) + 1)})
+
+        self._writer.begin()
+        try:
+            for path in removed:
+                self._changes += changes_between(self._graph.symbols_in(path), [])
+                self._writer.remove_file(self._ids[path])
+            with closing(job.workers_for(touched)) as workers:
+                for rows in job.extract(workers, {path: self._ids[path] for path in touched}, stored):
+                    self._take(rows)
+            linked = self._relink()
+            if self._parsed or removed:
+                epoch = self._graph.epoch + 1
+                self._writer.add_changes(epoch, self._changes)
+                self._writer.set_meta(epoch=epoch, updated=time.time())
+            self._writer.commit()
+        finally:
+            self._graph.end_transaction()
+        database.shrink_log_if_long(self._graph.connection, self._path)
+        return Outcome(self._parsed, removed, linked)
+
+    def _take(self, rows: FileRows) -> None:
+        record, graph = rows.record, self._graph
+        path = record.path
+        before = self._stored.get(path)
+        if not rows.symbols:
+            self._writer.restamp(record)
+            return
+        self._changes += changes_between(graph.symbols_in(path), symbols_of(rows))
+        if before is not None:
+            if before.language != record.language:
+                self._changed_lookups.add(lookups.of_file(path))
+            elif record.language != TEXT:
+                interface = decode_interface(rows.interface)
+                self._changed_lookups |= lookups.changed_by_edit(path, graph.interface(path), interface)
+            self._writer.remove_file(record.id)
+        self._writer.add_file(rows)
+        self._parsed.append(path)
+        self._languages[path] = record.language
+        if record.language != TEXT:
+            self._uncommitted[path] = rows.interface, rows.references
+
+    def _relink(self) -> int:
+        job = self._job
+        paths = sorted(self._graph.files_that_looked_up(self._changed_lookups).union(self._uncommitted))
+        if not paths:
+            return 0
+        for path in paths:
+            self._writer.remove_links(self._ids[path])
+        prepare = PrepareLinking(str(self._path), job.rules, self._languages, self._uncommitted)
+        with closing(job.workers_for(paths)) as workers:
+            job.link(workers, prepare, {path: self._ids[path] for path in paths}, self._writer)
+        return len(paths)

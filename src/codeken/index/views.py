@@ -1,0 +1,197 @@
+"""Views: the graph of any tree, as the stored graph with the files that differ laid over it in memory."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import msgspec
+
+from codeken.core.changes import Change, changes_between
+from codeken.core.edges import Edge, Guess, Rule
+from codeken.core.errors import KenError
+from codeken.core.facts import Interface, Reference, Role
+from codeken.core.git import Git
+from codeken.core.symbols import Symbol
+from codeken.index import reading
+from codeken.index.discover import Selection
+from codeken.languages.registry import TEXT
+from codeken.link import lookups
+from codeken.link.linker import FileLinks, Linker
+from codeken.store.facts_cache import FactsCache
+
+if TYPE_CHECKING:
+    from codeken.index.repository import Repository
+
+Overlay = Mapping[str, reading.Content | None]
+"""The files that differ from the work tree. None stands for one that the view lacks."""
+
+
+def overlay_of(repository: Repository, revision: str | None) -> Overlay:
+    git = Git.at(repository.root)
+    if git is None:
+        raise KenError(
+            f"{repository.root} is not in git, so there is nothing to compare with; run `git init` first"
+        )
+    selection, stored = Selection(repository.root, repository.config), repository.graph.files()
+    overlay: dict[str, reading.Content | None] = {}
+    wanted: dict[str, str] = {}
+    for path, blob in git.differences(revision).items():
+        if not selection.admits(path):
+            continue
+        if blob is None and path in stored:
+            overlay[path] = None
+        elif blob is not None and (path not in stored or stored[path].blob != blob):
+            wanted[path] = blob
+    return overlay | _contents(repository, git, wanted)
+
+
+def _contents(repository: Repository, git: Git, blobs: Mapping[str, str]) -> dict[str, reading.Content]:
+    if not blobs:
+        return {}
+    rules, cache = repository.rules, FactsCache(repository.folder / "facts.db")
+    keys = {path: f"{repository.fingerprint} {blob} {path}" for path, blob in blobs.items()}
+    cached = cache.read(list(keys.values()))
+    contents = {}
+    for path, key in keys.items():
+        with suppress(KeyError, msgspec.DecodeError):
+            contents[path] = msgspec.msgpack.decode(cached[key], type=reading.Content)
+
+    missing = [path for path in blobs if path not in contents]
+    data = git.blobs([blobs[path] for path in missing], rules.file_bytes)
+    reading.make_room_for_recursion(rules)
+    for path in missing:
+        found = data.get(blobs[path])
+        contents[path] = (
+            reading.skipped(path, rules.too_large) if found is None else reading.read(path, found, rules)
+        )
+        contents[path].facts.texts = []
+    if parsed := [path for path in missing if blobs[path] in data]:
+        cache.write({keys[path]: msgspec.msgpack.encode(contents[path]) for path in parsed})
+    return contents
+
+
+class View:
+    def __init__(self, repository: Repository, overlay: Overlay) -> None:
+        self._repository = repository
+        self._graph = repository.graph
+        self.overlay = overlay
+        self._links: dict[str, FileLinks] = {}
+
+    @cached_property
+    def _stored_languages(self) -> dict[str, str]:
+        return self._graph.languages()
+
+    @cached_property
+    def languages(self) -> dict[str, str]:
+        """Every file of the view."""
+        kept = {
+            path: language for path, language in self._stored_languages.items() if path not in self.overlay
+        }
+        return kept | {path: content.language for path, content in self.overlay.items() if content}
+
+    def is_code(self, path: str) -> bool:
+        return self.languages.get(path, TEXT) != TEXT
+
+    @cached_property
+    def affected(self) -> set[str]:
+        """The files whose links may differ from the stored ones."""
+        if not self.overlay:
+            return set()
+        changed = lookups.changed_by_paths(self._stored_languages, self.languages)
+        for path, content in self.overlay.items():
+            if content is None or content.language != self._stored_languages.get(path):
+                changed.add(lookups.of_file(path))
+            elif content.language != TEXT:
+                changed |= lookups.changed_by_edit(path, self._graph.interface(path), content.facts.interface)
+        return self._graph.files_that_looked_up(changed).union(self.overlay)
+
+    def with_file_from(self, other: View, paths: Iterable[str]) -> View:
+        """This view, except that some files are as the other view has them."""
+        overlay = dict(self.overlay)
+        for path in paths:
+            overlay.pop(path, None)
+            if path in other.overlay:
+                overlay[path] = other.overlay[path]
+        return View(self._repository, overlay)
+
+    def interface(self, path: str) -> Interface:
+        content = self.overlay.get(path)
+        return content.facts.interface if content else self._graph.interface(path)
+
+    def references(self, path: str) -> list[Reference]:
+        content = self.overlay.get(path)
+        return content.facts.references if content else self._graph.references(path)
+
+    def symbols_in(self, path: str) -> list[Symbol]:
+        if path not in self.overlay:
+            return self._graph.symbols_in(path)
+        content = self.overlay[path]
+        return content.facts.symbols if content else []
+
+    @cached_property
+    def _overlaid_symbols(self) -> dict[int, Symbol]:
+        return {symbol.id: symbol for path in sorted(self.overlay) for symbol in self.symbols_in(path)}
+
+    def symbols(self, identifiers: Iterable[int]) -> dict[int, Symbol]:
+        wanted = set(identifiers)
+        found = {key: s for key, s in self._graph.symbols(wanted).items() if s.path not in self.overlay}
+        return found | {key: self._overlaid_symbols[key] for key in wanted & self._overlaid_symbols.keys()}
+
+    def symbols_named(self, short_name: str) -> list[Symbol]:
+        kept = [symbol for symbol in self._graph.symbols_named(short_name) if symbol.path not in self.overlay]
+        return [s for s in (*kept, *self._overlaid_symbols.values()) if s.short_name == short_name]
+
+    @cached_property
+    def _linker(self) -> Linker:
+        reading.make_room_for_recursion(self._repository.rules)
+        return Linker(self.languages, self.interface)
+
+    def links(self, path: str) -> FileLinks:
+        """A file linked afresh, with its problems."""
+        if path not in self._links:
+            is_code = self.is_code(path)
+            linked = self._linker.link(path, self.references(path), diagnose=True) if is_code else None
+            self._links[path] = linked or FileLinks([], [], [], set(), [])
+        return self._links[path]
+
+    def edges_in(self, path: str) -> list[Edge]:
+        if path not in self.affected:
+            return self._graph.edges_in(path)
+        edges = self.links(path).edges
+        return [
+            Edge(source, target, path, line, name, Role(role), Rule(rule))
+            for source, target, line, name, role, rule in edges
+        ]
+
+    def edges_to(self, targets: Iterable[int]) -> list[Edge]:
+        wanted = set(targets)
+        edges = [edge for edge in self._graph.edges_to(wanted) if edge.path not in self.affected]
+        edges += [edge for path in self.affected for edge in self.edges_in(path) if edge.target in wanted]
+        return sorted(edges, key=lambda edge: (edge.path, edge.line))
+
+    def guesses_named(self, name: str) -> list[Guess]:
+        guesses = [guess for guess in self._graph.guesses_named(name) if guess.path not in self.affected]
+        for path in self.affected:
+            guesses += [
+                Guess(source, path, line, name)
+                for source, line, called in self.links(path).guesses
+                if called == name
+            ]
+        return sorted(guesses, key=lambda guess: (guess.path, guess.line))
+
+
+def differing_paths(before: View, after: View) -> list[str]:
+    """The files that may differ between two views of one repository."""
+    paths = before.overlay.keys() | after.overlay.keys()
+    return sorted(
+        p
+        for p in paths
+        if p not in before.overlay or p not in after.overlay or before.overlay[p] != after.overlay[p]
+    )
+
+
+def changes_in(before: View, after: View, path: str) -> list[Change]:
+    return changes_between(before.symbols_in(path), after.symbols_in(path))

@@ -1,0 +1,65 @@
+"""TypeScript and JavaScript, with JSX. They import each other, so they share every rule of linking."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from codeken.core.facts import FileFacts
+from codeken.languages.language import Language, Layout, Location, ParseLimits
+from codeken.languages.plain import text_facts
+from codeken.languages.typescript import modules
+from codeken.languages.typescript.manifests import read_manifest
+
+EXPORT = "export::"
+CONSTRUCTOR = "constructor"
+CALL_MEMBER = "()"
+CONSTRUCT_MEMBER = "new()"
+
+
+class Script(Language):
+    prelude = Path(__file__).parent / "prelude"
+    prelude_suffix = ".d.ts"
+    export_prefix = EXPORT
+    default_export = "default"
+    constructor = CONSTRUCTOR
+    call_member = CALL_MEMBER
+    construct_member = CONSTRUCT_MEMBER
+    root_class = "Object%"
+    class_class = "Function%"
+    function_class = "Function%"
+    tuple_class = "Array"
+    separate_statics = True
+
+    def __init__(self, dialect: str) -> None:
+        self._dialect = dialect
+        self.compiled = self.checks_arguments = dialect != "javascript"
+
+    def extract(self, path: str, text: str, limits: ParseLimits) -> FileFacts:
+        from codeken.languages.typescript.extract import extract
+
+        return extract(path, text, limits, self._dialect)
+
+    def locate(self, layout: Layout, folder: str, specifier: str) -> Location:
+        return modules.locate(layout, folder, specifier)
+
+    def star_gives(self, name: str) -> bool:
+        return name != self.default_export
+
+    @property
+    def prelude_language(self) -> Language:
+        return TYPESCRIPT
+
+
+class Manifest(Script):
+    """JSON. A script can import it, and some of it says where modules are."""
+
+    def extract(self, path: str, text: str, limits: ParseLimits) -> FileFacts:
+        facts = text_facts(path, text)
+        facts.interface.manifest = read_manifest(path, text)
+        return facts
+
+
+TYPESCRIPT = Script("typescript")
+TSX = Script("tsx")
+JAVASCRIPT = Script("javascript")
+MANIFEST = Manifest("javascript")

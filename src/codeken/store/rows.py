@@ -1,0 +1,108 @@
+"""Facts and links in the shape in which they are stored. Workers do this part, so the writer only inserts."""
+
+from __future__ import annotations
+
+import zlib
+from array import array
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import msgspec
+
+from codeken.core.edges import Outside
+from codeken.core.facts import FileFacts, Interface, Reference
+from codeken.core.symbols import FILE_KIND, Symbol
+from codeken.core.terms import terms
+from codeken.store.schema import rows_of
+
+Row = tuple[Any, ...]
+
+encode = msgspec.msgpack.encode
+decode_interface = msgspec.msgpack.Decoder(Interface).decode
+decode_references = msgspec.msgpack.Decoder(list[Reference]).decode
+decode_outside = msgspec.msgpack.Decoder(list[Outside]).decode
+
+
+class FileRecord(msgspec.Struct, array_like=True, gc=False):
+    id: int
+    path: str
+    language: str
+    """`text` for a file that was not read as code."""
+    blob: str
+    """The id that git would give its content; empty for a file that was not opened."""
+    skipped: str
+    """Why its content is not indexed, or an empty string."""
+    lines: int
+    broken: bool
+    """It has a syntax error."""
+    size: int
+    stamp: str
+    """Its size and times when it was read; empty when those could hide a further edit."""
+
+
+class FileRows(msgspec.Struct, array_like=True, gc=False):
+    record: FileRecord
+    interface: bytes
+    references: bytes
+    symbols: list[Row]
+    search: list[Row]
+    packed_search: bytes
+    """A full-text table without content can only delete the rows that it is shown again."""
+
+
+class LinkRows(msgspec.Struct, array_like=True, gc=False):
+    file_id: int
+    edges: list[Row]
+    guesses: list[Row]
+    lookups: bytes
+    outside: bytes
+
+
+def file_rows(record: FileRecord, facts: FileFacts) -> FileRows:
+    symbols, search = [], []
+    for row, (s, text) in enumerate(zip(facts.symbols, facts.texts, strict=True), rows_of(record.id)[0]):
+        place = (s.line, s.first_line, s.end_line)
+        symbols.append(
+            (
+                row,
+                s.id,
+                s.kind,
+                s.name,
+                *place,
+                s.signature,
+                s.doc,
+                s.parent,
+                s.exported,
+                s.body,
+                s.short_name,
+            )
+        )
+        name, path = (s.short_name, s.path) if s.kind == FILE_KIND else (s.name, "")
+        search.append((row, _joined(name), _joined(path), _joined(s.doc), _joined(text)))
+    packed = zlib.compress(encode(search), 1)
+    return FileRows(record, encode(facts.interface), encode(facts.references), symbols, search, packed)
+
+
+def symbols_of(rows: FileRows) -> list[Symbol]:
+    return [Symbol(row[1], rows.record.path, *row[2:-1]) for row in rows.symbols]
+
+
+def unpack_search(packed: bytes) -> list[Row]:
+    return msgspec.msgpack.decode(zlib.decompress(packed), type=list[Row])
+
+
+def link_rows(
+    file_id: int, edges: Sequence[Row], guesses: Sequence[Row], lookups: Iterable[int], outside: list[Outside]
+) -> LinkRows:
+    first = rows_of(file_id)[0]
+    return LinkRows(
+        file_id,
+        [(row, *edge) for row, edge in enumerate(edges, first)],
+        [(row, *guess) for row, guess in enumerate(guesses, first)],
+        array("I", lookups).tobytes(),
+        encode(outside),
+    )
+
+
+def _joined(text: str | bytes) -> str:
+    return " ".join(terms(text)) if text else ""
