@@ -1,0 +1,49 @@
+"""Symbols that are one thing to a user: a function with its overloads, or a property with its setter."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+
+from codeken.core.facts import FunctionDef
+from codeken.core.symbols import CALLABLE_KINDS, Symbol
+from codeken.store.graph import Graph
+
+
+def principals(graph: Graph, symbols: Sequence[Symbol]) -> list[Symbol]:
+    """The list with each overload or setter replaced by the symbol that edges point at, and no repeats."""
+    namesakes = Counter((symbol.path, symbol.name) for symbol in symbols)
+    paths = {path for (path, _), count in namesakes.items() if count > 1}
+    principal = {key: s for path in paths for key, s in _principals_in(graph, path).items()}
+    chosen = (principal.get(symbol.id, symbol) for symbol in symbols)
+    return list({symbol.id: symbol for symbol in chosen}.values())
+
+
+def forms_of(graph: Graph, symbol: Symbol) -> list[Symbol]:
+    """The symbol with its overloads or accessors, in the order of the text."""
+    if symbol.kind not in (*CALLABLE_KINDS, "property"):
+        return [symbol]
+    namesakes = [other for other in graph.symbols_in(symbol.path) if other.name == symbol.name]
+    if len(namesakes) < 2:
+        return [symbol]
+    principal = _principals_in(graph, symbol.path)
+    own = principal.get(symbol.id, symbol).id
+    return [other for other in namesakes if principal.get(other.id, other).id == own]
+
+
+def _principals_in(graph: Graph, path: str) -> dict[int, Symbol]:
+    symbols = {symbol.id: symbol for symbol in graph.symbols_in(path)}
+    principal: dict[int, Symbol] = {}
+    for definition in graph.interface(path).definitions.values():
+        if type(definition) is FunctionDef:
+            forms = [signature.symbol for signature in definition.signatures]
+            main = symbols.get(definition.symbol) or symbols.get(forms[0] if forms else 0)
+            if main is not None:
+                principal |= {
+                    form: main for form in forms if form in symbols and symbols[form].name == main.name
+                }
+    getters: dict[tuple[int, str], Symbol] = {}
+    properties = [symbol for symbol in symbols.values() if symbol.kind == "property"]
+    for symbol in sorted(properties, key=lambda accessor: "set" in accessor.signature.split()[:-1][:3]):
+        principal[symbol.id] = getters.setdefault((symbol.parent, symbol.name), symbol)
+    return principal

@@ -1,0 +1,214 @@
+"""Refs: from the way a user names a symbol to the symbol. A near match is only ever a suggestion."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from codeken.core.config import Config
+from codeken.core.errors import KenError, NotFoundError
+from codeken.core.facts import Role
+from codeken.core.symbols import CALLABLE_KINDS, FILE_KIND, Symbol, SymbolData, ids_of_handle
+from codeken.core.testfiles import is_test
+from codeken.navigate.overloads import principals
+from codeken.navigate.spelling import similar_names
+from codeken.store.graph import Graph
+from codeken.store.names import paths_under, symbols_named_any
+
+_LISTED_CANDIDATES = 12
+_SUGGESTIONS = 3
+_AT_LINE = re.compile(r"(.+?)(?::|#L)(\d{1,9})(?:[-:]L?\d+)?:?")
+# `::` is how pytest names a test.
+_BEFORE_NAME = re.compile(r"#|::?")
+_PACKAGE_FILES = ("__init__", "index")
+
+
+def resolve(graph: Graph, ref: str) -> Symbol:
+    """The one symbol that a ref names. A path names its file's own symbol."""
+    if not ref.strip():
+        raise KenError("the ref is empty; give a name, path#name, path:line, path or @handle")
+    found = candidates(graph, ref)
+    if not found:
+        raise _unknown(graph, ref.strip())
+    if len(found) > 1:
+        raise ambiguous(ref.strip(), found)
+    return found[0]
+
+
+def candidates(graph: Graph, ref: str) -> list[Symbol]:
+    """Every symbol that a ref names exactly, with those of test files last."""
+    found = _exact(graph, ref) or _exact(graph, ref.strip().strip("`").removesuffix("()"))
+    return _source_first(found)
+
+
+def ambiguous(ref: str, found: Sequence[Symbol]) -> NotFoundError:
+    lines = [f'"{ref}" names {len(found):,} symbols; pick one by its handle, or as path#name']
+    lines += [f"{s.handle} {s.kind} {s.ref}  :{s.line}" for s in found[:_LISTED_CANDIDATES]]
+    if (rest := len(found) - _LISTED_CANDIDATES) > 0:
+        lines.append(f"... {rest:,} more; --json lists them all")
+    return NotFoundError("\n".join(lines), {"candidates": [SymbolData.of(symbol) for symbol in found]})
+
+
+def files_named(graph: Graph, path: str) -> list[Symbol]:
+    """The file at a path, or else those whose paths end in it."""
+    files = [s for s in graph.symbols_named(path.rpartition("/")[2]) if s.kind == FILE_KIND]
+    return [s for s in files if s.path == path] or [s for s in files if s.path.endswith(f"/{path}")]
+
+
+def innermost(symbols: Sequence[Symbol], line: int) -> Symbol:
+    """The narrowest of a file's symbols that holds a line. A field is part of the method that sets it."""
+    holder = symbols[0]
+    for symbol in symbols[1:]:
+        if symbol.first_line <= line <= symbol.end_line:
+            is_set_here = symbol.kind == "field" and holder.kind in (*CALLABLE_KINDS, "property")
+            shares_the_line = holder.kind != FILE_KIND and holder.line == symbol.line
+            if not is_set_here and not shares_the_line:
+                holder = symbol
+    return holder
+
+
+def _exact(graph: Graph, ref: str) -> list[Symbol]:
+    if found := graph.symbols_with_ids_in(ids_of_handle(ref)):
+        return found
+    files = files_named(graph, ref)
+    if "." in ref and [file.path for file in files] == [ref]:
+        return files
+    found = files + _named(graph, ref) or _at_line(graph, ref) or _in_file(graph, ref)
+    return found or _dotted(graph, ref) or _inherited(graph, ref)
+
+
+def _at_line(graph: Graph, ref: str) -> list[Symbol]:
+    match = _AT_LINE.fullmatch(ref)
+    if match is None:
+        return []
+    line, found = int(match[2]), []
+    for file in files_named(graph, match[1]):
+        if 1 <= line <= file.end_line:
+            symbols = graph.symbols_in(file.path)
+            found.append(next((s for s in symbols[1:] if s.line == line), innermost(symbols, line)))
+    return found
+
+
+def _in_file(graph: Graph, ref: str) -> list[Symbol]:
+    """Paths and private names may hold the separator too, so each place is tried."""
+    for separator in list(_BEFORE_NAME.finditer(ref))[:8]:
+        name, found = ref[separator.end() :].replace("::", "."), []
+        for file in files_named(graph, ref[: separator.start()]):
+            symbols = [s for s in graph.symbols_in(file.path)[1:] if _ends_with(s.name, name)]
+            found += [symbol for symbol in symbols if symbol.name == name] or symbols
+        if found:
+            return principals(graph, found)
+    return []
+
+
+def _named(graph: Graph, name: str) -> list[Symbol]:
+    namesakes = graph.symbols_named(name.rpartition(".")[2])
+    found = [s for s in namesakes if s.kind != FILE_KIND and _ends_with(s.name, name)]
+    if len(found) > 1 and any(symbol.name == name for symbol in found):
+        # Nobody outside a function can mean its locals by that name.
+        parents = graph.symbols(symbol.parent for symbol in found)
+        found = [s for s in found if s.name == name or parents[s.parent].kind not in CALLABLE_KINDS]
+    return principals(graph, found)
+
+
+def _dotted(graph: Graph, ref: str) -> list[Symbol]:
+    """A name under its module, as in `shop.cart.Cart`, or under a package above it, or a module itself."""
+    if "." not in ref:
+        return []
+    last = ref.rpartition(".")[2]
+    namesakes = [s for s in graph.symbols_named(last) if s.kind != FILE_KIND and ref.endswith(f".{s.name}")]
+    modules = [(symbol, _module_of(symbol.path), ref.removesuffix(f".{symbol.name}")) for symbol in namesakes]
+    files = symbols_named_any(graph, [f"{last}.py", "__init__.py"])
+    found = [file for file in files if _ends_with(_module_of(file.path), ref)]
+    found += [symbol for symbol, module, written in modules if _ends_with(module, written)]
+    found = found or [symbol for symbol, module, written in modules if f".{written}." in f".{module}"]
+    return principals(graph, found)
+
+
+def _inherited(graph: Graph, ref: str) -> list[Symbol]:
+    """`Child.save` is the `save` of the nearest base that defines one."""
+    owner, _, member = ref.rpartition(".")
+    members = [symbol for symbol in graph.symbols_named(member) if symbol.short_name == member]
+    if not owner or not members:
+        return []
+    owners = _named(graph, owner) or _in_file(graph, owner)
+    seen: set[int] = set()
+    while owners and not (found := [s for s in members if s.parent in seen]):
+        bases = {e.target for s in owners for e in graph.edges_from(s) if e.role == Role.INHERIT} - seen
+        owners = list(graph.symbols(bases).values())
+        seen |= bases
+    return principals(graph, found) if owners else []
+
+
+def _module_of(path: str) -> str:
+    folder, _, file = path.rpartition("/")
+    stem = file.partition(".")[0]
+    return (folder if stem in _PACKAGE_FILES else f"{folder}/{stem}").strip("/").replace("/", ".")
+
+
+def _ends_with(dotted: str, tail: str) -> bool:
+    return dotted == tail or dotted.endswith(f".{tail}")
+
+
+def _source_first(symbols: list[Symbol]) -> list[Symbol]:
+    conventions = Config()
+    return sorted(symbols, key=lambda s: (is_test(s.path, conventions), s.path, s.line))
+
+
+def _unknown(graph: Graph, ref: str) -> NotFoundError:
+    problem, near = _diagnosis(graph, ref)
+    near = near[:_SUGGESTIONS]
+    if near:
+        *others, last = dict.fromkeys(symbol.ref for symbol in near)
+        problem = f"{problem}; did you mean {', '.join(others)}{' or ' if others else ''}{last}?"
+    elif ";" not in problem:
+        problem += "; `ken find` searches by words"
+    return NotFoundError(problem, {"suggestions": [SymbolData.of(symbol) for symbol in near]})
+
+
+def _diagnosis(graph: Graph, ref: str) -> tuple[str, list[Symbol]]:
+    """What is wrong with a ref that names nothing, and what it may have meant."""
+    shown = f'"{ref:.200}"'
+    if ids_of_handle(ref):
+        return f"no symbol has the handle {ref}, so it was renamed, moved or removed", []
+    if paths_under(graph, ref.rstrip("/")):
+        return f"{shown} is a folder; `ken outline` lists its files", []
+    at_line = _AT_LINE.fullmatch(ref)
+    path, name = (at_line[1], "") if at_line else (ref.partition("#")[0], ref.partition("#")[2])
+    files = files_named(graph, path)
+    if files and at_line:
+        return f"{files[0].path} has no line {at_line[2]}; give one from 1 to {files[0].end_line}", []
+    if files:
+        near = _nearest(graph, name, {file.path for file in files})
+        return f'no symbol "{name:.200}" in {path}' + (
+            "" if near else "; `ken outline` lists its symbols"
+        ), near
+    if at_line or name or "/" in ref:
+        near = _nearest_files(graph, path)
+        return f'no indexed file "{path:.200}"' + (
+            "" if near else "; `ken status --skipped` may say why"
+        ), near
+    near = _nearest_files(graph, ref) if "." in ref else []
+    return f"no symbol {shown}", near or _nearest(graph, ref, set())
+
+
+def _nearest(graph: Graph, name: str, paths: set[str]) -> list[Symbol]:
+    """Those in one of `paths`, or under the same owner, come first."""
+    owner, _, last = name.lower().rpartition(".")
+    likeness = {last: 1.0} | similar_names(graph, last)
+    found = [s for s in symbols_named_any(graph, likeness) if s.kind != FILE_KIND]
+    at_home = [s for s in found if s.path in paths or (owner and f".{owner}." in f".{s.name.lower()}")]
+    ranked = sorted(_source_first(at_home or found), key=lambda s: -likeness.get(s.short_name.lower(), 1))
+    best = likeness.get(ranked[0].short_name.lower(), 1) if ranked else 0
+    close = [symbol for symbol in ranked if likeness.get(symbol.short_name.lower(), 1) > best - 0.05]
+    return principals(graph, close[: 4 * _SUGGESTIONS])
+
+
+def _nearest_files(graph: Graph, path: str) -> list[Symbol]:
+    from difflib import SequenceMatcher
+
+    name = path.rpartition("/")[2]
+    files = [s for s in symbols_named_any(graph, [name, *similar_names(graph, name)]) if s.kind == FILE_KIND]
+    likeness = {file.path: SequenceMatcher(a=file.path[-len(path) - 2 :], b=path).ratio() for file in files}
+    best = max(likeness.values(), default=0)
+    return sorted((f for f in files if likeness[f.path] > best - 0.05), key=lambda f: -likeness[f.path])
