@@ -42,7 +42,7 @@ def check_answers(environment_folder: Path, project: Path, environment: dict[str
         found = json.loads(output("ken", "find", call["name"], "--json"))["symbols"]
         require(bool(found), f"`ken find {call['name']}` found nothing")
     require(bool(output("ken", "context", "handle an error")), "`ken context` printed nothing")
-    findings = output("python", "-c", "import codeken; print(codeken.open().check()['findings'])")
+    findings = output("python", "-P", "-c", "import codeken; print(codeken.open().check()['findings'])")
     require(findings.strip() == "[]", f"an untouched tree has findings: {findings}")
     return f"{len(calls):,} calls resolved"
 

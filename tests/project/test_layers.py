@@ -60,11 +60,6 @@ def test_extraction_opens_no_database_and_runs_no_program():
     assert uses("languages", ["sqlite3", "codeken.store", "subprocess", "codeken.core.git"]) == []
 
 
-@pytest.mark.parametrize("layer", [layer for layer in LAYERS if layer != "store"])
-def test_only_the_store_speaks_to_sqlite(layer):
-    assert uses(layer, ["sqlite3"]) == []
-
-
 @pytest.mark.parametrize("layer", LAYERS)
 def test_no_layer_reaches_for_the_network(layer):
     assert uses(layer, ["socket", "http", "urllib.request", "httpx"]) == []

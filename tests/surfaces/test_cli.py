@@ -173,3 +173,9 @@ def test_the_version_loads_no_dependency(folder):
     loaded = imported_by(folder, "--version")
     assert "codeken" in loaded
     assert "msgspec" not in loaded
+
+
+def test_a_module_in_the_checkout_is_never_imported(shop):
+    shop.write("msgspec.py", "raise SystemExit('imported from the checkout')")
+    process = shop.spawn("index")
+    assert (process.communicate()[1], process.returncode) == (b"", 0)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import multiprocessing
 import os
 import signal
 import sys
@@ -62,7 +61,8 @@ async def _serve(connection: Connection, profile: Profile) -> None:
 
 
 def _exit() -> NoReturn:
-    """End now, without waiting for an index that nobody will ask. An open transaction rolls back."""
-    for worker in multiprocessing.active_children():
-        worker.kill()
+    """End now, without waiting for an index that nobody will ask.
+
+    An open transaction rolls back, and the workers end as their pipes close.
+    """
     os._exit(0)
