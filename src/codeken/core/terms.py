@@ -12,9 +12,10 @@ from typing import Any
 
 # Bytes of other scripts count as letters here; `_PART` sorts them out.
 _SEPARATORS = bytes(code if code > 127 or chr(code).isalnum() or code == 95 else 32 for code in range(256))
-_UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
-_PART = re.compile(rf"[A-Z]+(?![^\W\dA-Z_{_UNSPACED}])|[^\W\d_{_UNSPACED}][^\W\dA-Z_{_UNSPACED}]*|\d+")
-_UNSPACED_RUN = re.compile(f"[{_UNSPACED}]+")
+UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+"""The ranges of the scripts whose words run together."""
+_PART = re.compile(rf"[A-Z]+(?![^\W\dA-Z_{UNSPACED}])|[^\W\d_{UNSPACED}][^\W\dA-Z_{UNSPACED}]*|\d+")
+_UNSPACED_RUN = re.compile(f"[{UNSPACED}]+")
 # Longer runs are hashes and encoded data, which nobody searches for by word.
 _LONGEST_WORD = 80
 _CACHED_WORDS = 200_000
@@ -68,3 +69,8 @@ def terms(text: str | bytes) -> list[str]:
     data = text.encode(errors="ignore") if isinstance(text, str) else text
     words = dict.fromkeys(data.translate(_SEPARATORS).split())
     return list(dict.fromkeys(chain.from_iterable(map(_WORD_TERMS.__getitem__, words))))
+
+
+def word_terms(text: str) -> list[str]:
+    """The terms without those of whole identifiers, so that `padLeft` asks for what `pad left` does."""
+    return terms(" ".join(split_words(text)))

@@ -55,6 +55,12 @@ def files_named(graph: Graph, path: str) -> list[Symbol]:
     return [s for s in files if s.path == path] or [s for s in files if s.path.endswith(f"/{path}")]
 
 
+def folder_named(graph: Graph, path: str) -> str | None:
+    """The folder at a path, without a last `/`. The root is the empty string."""
+    folder = "" if path.strip() in ("", ".", "./") else path.rstrip("/")
+    return folder if not folder or paths_under(graph, folder) else None
+
+
 def innermost(symbols: Sequence[Symbol], line: int) -> Symbol:
     """The narrowest of a file's symbols that holds a line. A field is part of the method that sets it."""
     holder = symbols[0]

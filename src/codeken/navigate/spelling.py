@@ -8,6 +8,7 @@ from codeken.store.names import names_holding_any
 # Below this, a slip of one letter reaches too many unrelated names.
 _SHORTEST = 3
 _LONGEST = 200
+_SHORT = 4
 _PIECES = 4
 _LEAST_LIKENESS = 0.75
 
@@ -23,6 +24,8 @@ def similar_names(graph: Graph, name: str) -> dict[str, float]:
     matcher = SequenceMatcher(b=name.lower(), autojunk=False)
     alike = {}
     for known in map(str.lower, names_holding_any(graph, _pieces(name), lengths)):
+        if len(name) <= _SHORT and known[0] != name[0].lower():
+            continue
         matcher.set_seq1(known)
         letters = matcher.quick_ratio()
         # Counting shared letters too puts a swap of two above a different letter.
@@ -36,7 +39,7 @@ def similar_names(graph: Graph, name: str) -> dict[str, float]:
 
 def _pieces(name: str) -> list[str]:
     """A few slips leave one of these whole, so SQLite can pass over nearly every other name."""
-    if len(name) <= 4:
+    if len(name) <= _SHORT:
         return [name[0]]
     size = max(2, len(name) // _PIECES)
     return [*(name[start : start + size] for start in range(0, len(name) - size, size)), name[-size:]]

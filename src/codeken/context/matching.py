@@ -1,0 +1,183 @@
+"""The symbols that a task's text is about: those that it names, and those that share its rare words.
+
+Words score as in BM25F, over a symbol's name, owner, path, docs and body. The index says only whether a field
+has a term, not how often.
+"""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from functools import cache
+from heapq import nlargest
+from math import log, sqrt
+from typing import NamedTuple
+
+from codeken.core.config import Config
+from codeken.core.symbols import FILE_KIND, Symbol
+from codeken.core.terms import terms, word_terms
+from codeken.core.testfiles import is_test
+from codeken.languages.registry import TEXT
+from codeken.navigate.mentions import Mention, mentions
+from codeken.navigate.scope import Scope
+from codeken.navigate.wording import VALUE_KINDS
+from codeken.store import search
+from codeken.store.graph import Graph
+
+QUERIED_TERMS = 32
+# Finding the rarest costs a look-up for each term, so only this many are considered.
+_CONSIDERED_TERMS = 400
+_COUNTED_UP_TO = 5000
+_SHORTLIST = 500
+
+_NAME, _OWNER, _PATH, _DOC, _BODY = 3.0, 1.0, 1.0, 1.2, 0.8
+_SATURATION = 1.5
+_USUAL_LINES = 25
+_LENGTH_EFFECT = 0.25
+_FIRST_LINE = 2.0
+_WHOLE_NAME = 0.25
+_FILE = 0.25
+_MENTION = 0.5
+_TEST, _NOT_CODE, _VALUE, _TOP_LEVEL, _DECLARATION = 0.5, 0.45, 0.65, 0.6, 0.5
+
+_ABOUT_TESTS = re.compile(r"(?i)\b(?:tests?|specs?|fixtures?)\b|\btest_")
+_ABOUT_DOCS = re.compile(r"(?i)\b(?:docs?|documentation|readme|changelog|guide|tutorial)\b")
+_FILLER = """
+    about also am any been being but can could did do does don each fix get has have here how into its just
+    like make me more my need no now only our please should so some still such than their them then there
+    these they those too us very want was way we were what when where which while who why will would you your
+"""
+
+
+class Match(NamedTuple):
+    symbol: Symbol
+    score: float
+    is_named: bool = False
+
+
+class Matching(NamedTuple):
+    matches: list[Match]
+    """Best first."""
+    weights: dict[str, float]
+    """What each queried term is worth."""
+
+
+def match_task(graph: Graph, config: Config, text: str, scope: Scope) -> Matching:
+    named = mentions(graph, text)
+    for mention in named:
+        # The words of a path say where to look, and would match all that lies near it.
+        if "/" in mention.written or mention.symbols[0].kind == FILE_KIND:
+            text = text.replace(mention.written, " ")
+    weights = rarest_terms(graph, text)
+    scorer = _Scorer(graph, config, text, weights, scope)
+    matches = _with_named(scorer.matches(), named, scope, scorer)
+    matches.sort(key=lambda match: (-round(match.score, 6), match.symbol.path, match.symbol.line))
+    return Matching(matches, weights)
+
+
+def rarest_terms(graph: Graph, text: str) -> dict[str, float]:
+    """Each with its inverse frequency. The first line of several is a title, and counts for more."""
+    every, filler = terms(text), set(terms(_FILLER))
+    title, _, rest = text.strip().partition("\n")
+    stressed = set(terms(title)) if rest else set()
+    total, weights = search.symbol_count(graph), {}
+    for term in ([term for term in every if term not in filler] or every)[:_CONSIDERED_TERMS]:
+        if count := search.frequency(graph, term, _COUNTED_UP_TO):
+            rarity = log(1 + (total - count + 0.5) / (count + 0.5))
+            weights[term] = rarity * (_FIRST_LINE if term in stressed else 1) * (0.5 if term.isdigit() else 1)
+    return dict(nlargest(QUERIED_TERMS, weights.items(), key=lambda item: item[1]))
+
+
+def _with_named(matches: list[Match], named: list[Mention], scope: Scope, scorer: _Scorer) -> list[Match]:
+    """A mention is worth less the more symbols it may mean, and the more others there are."""
+    best = max((match.score for match in matches), default=1)
+    by_id = {match.symbol.id: match for match in matches}
+    for mention in named:
+        symbols = [symbol for symbol in mention.symbols if symbol.path in scope]
+        rivals = sum(not scorer.in_tests(symbol.path) for symbol in symbols) or len(symbols)
+        for symbol in symbols if rivals <= 8 else ():
+            is_sure = len(symbols) == 1 or (rivals == 1 and not scorer.in_tests(symbol.path))
+            bonus = (
+                best
+                * (2 * _MENTION if is_sure else _MENTION * scorer.prior(symbol) / rivals)
+                / len(named) ** 0.75
+            )
+            earlier = by_id.get(symbol.id, Match(symbol, 0))
+            by_id[symbol.id] = Match(symbol, earlier.score + bonus, is_sure or earlier.is_named)
+    return list(by_id.values())
+
+
+class _Scorer:
+    def __init__(
+        self, graph: Graph, config: Config, text: str, weights: dict[str, float], scope: Scope
+    ) -> None:
+        self._graph, self._weights, self._scope = graph, weights, scope
+        title = text.strip().partition("\n")[0]
+        self._wants_tests, self._wants_docs = (
+            bool(_ABOUT_TESTS.search(title)),
+            bool(_ABOUT_DOCS.search(title)),
+        )
+        self._task_terms = set(terms(text))
+        self.in_tests = cache(lambda path: is_test(path, config))
+        self._path_terms = cache(lambda path: set(terms(path.rpartition(".")[0] or path)))
+        fields: tuple[search.Field, ...] = ("name", "doc", "body")
+        self._rows = {
+            term: [set(search.rows_with_term(graph, term, field)) for field in fields] for term in weights
+        }
+        self._rough: dict[int, float] = defaultdict(float)
+        self._file_scores: dict[int, float] = defaultdict(float)
+        for term, (named, documented, written) in self._rows.items():
+            rows = named | documented | written
+            for row in rows:
+                self._rough[row] += weights[term] * (2 if row in named else 1)
+            for file in set(map(search.file_of, rows)):
+                self._file_scores[file] += weights[term]
+        self._files = search.files_by_id(graph, self._file_scores)
+        self._languages = dict(self._files.values())
+
+    def matches(self) -> list[Match]:
+        priors = {
+            file: self._file_prior(path) if path in self._scope else 0
+            for file, (path, _) in self._files.items()
+        }
+        rough = {row: score * priors[search.file_of(row)] for row, score in self._rough.items()}
+        # All that tie with the last are kept, since row numbers must not choose among them.
+        least = min(nlargest(_SHORTLIST, rough.values()), default=0)
+        shortlist = search.symbols_at(self._graph, (row for row, s in rough.items() if s >= least and s > 0))
+        return [
+            Match(symbol, self._score(row, symbol) * self.prior(symbol)) for row, symbol in shortlist.items()
+        ]
+
+    def prior(self, symbol: Symbol) -> float:
+        """How likely a symbol of its sort is what a task needs."""
+        if symbol.kind == FILE_KIND and self._languages.get(symbol.path) != TEXT:
+            return _TOP_LEVEL * self._file_prior(symbol.path)
+        return (_VALUE if symbol.kind in VALUE_KINDS else 1) * self._file_prior(symbol.path)
+
+    def _file_prior(self, path: str) -> float:
+        prior = _TEST if self.in_tests(path) and not self._wants_tests else 1
+        if self._languages.get(path) in (TEXT, "json") and not self._wants_docs:
+            prior *= _NOT_CODE
+        return prior * (_DECLARATION if path.endswith((".d.ts", ".pyi")) else 1)
+
+    def _score(self, row: int, symbol: Symbol) -> float:
+        own, in_path = set(terms(symbol.short_name)), self._path_terms(symbol.path)
+        doc_size = sqrt(max(len(symbol.doc) / 300, 1))
+        body_size = 1 - _LENGTH_EFFECT + _LENGTH_EFFECT * self._own_lines(symbol) / _USUAL_LINES
+        score = 0.0
+        for term, (named, documented, written) in self._rows.items():
+            presence = _PATH * (term in in_path)
+            if row in named:
+                presence += _NAME if term in own else _OWNER
+            presence += _DOC / doc_size * (row in documented) + _BODY / body_size * (row in written)
+            score += self._weights[term] * presence / (presence + _SATURATION)
+        words = word_terms(symbol.short_name)
+        if words and self._task_terms.issuperset(words):
+            score += _WHOLE_NAME * sum(self._weights.get(word, 0) for word in words)
+        return score + _FILE * self._file_scores[search.file_of(row)] * score / (score + 4) / 2
+
+    def _own_lines(self, symbol: Symbol) -> int:
+        """A class's or a module's members are indexed apart from it."""
+        lines = symbol.end_line - symbol.first_line + 1
+        has_members = symbol.kind in ("class", "interface", "namespace", FILE_KIND)
+        return min(lines, 60) if has_members and self._languages[symbol.path] != TEXT else lines

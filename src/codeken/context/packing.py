@@ -1,0 +1,137 @@
+"""Packing a task's code into a budget: source for the best matches, then signatures of their neighbours."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from itertools import chain, zip_longest
+
+import msgspec
+from msgspec.structs import asdict
+
+from codeken.context.excerpts import all_lines, cost_of, excerpt, own_lines
+from codeken.context.matching import Match, match_task
+from codeken.context.neighbours import neighbours
+from codeken.context.sheet import Sheet, signature_piece, source_piece
+from codeken.core.redact import redact
+from codeken.core.symbols import CALLABLE_KINDS, FILE_KIND, Symbol, SymbolData
+from codeken.core.tokens import estimate
+from codeken.index.repository import Repository
+from codeken.navigate.overloads import principals
+from codeken.navigate.scope import Scope
+from codeken.navigate.sources import Sources
+
+# Shares of the budget: for all source, for the best match alone, and for any other.
+_SOURCE_SHARE, _FIRST_SHARE, _OTHER_SHARE = 0.75, 0.6, 0.25
+# Shares of the best score: below the first a match gets only a signature, and below the second nothing.
+_WORTH_SOURCE, _WORTH_NAMING = 0.6, 0.4
+_SEEDS = 6
+# A larger budget weighs more candidates: one match and one neighbour for this many tokens.
+_TOKENS_PER_CANDIDATE = 120
+_FEWEST_CANDIDATES = 12
+_SMALLEST_EXCERPT = 60
+_SMALL_CONTAINER = 400
+_DROPPED_SHARE = 0.04
+
+
+class Packed(SymbolData, frozen=True):
+    form: str
+    """How much of it the text holds: body, excerpt or signature."""
+
+
+class Context(msgspec.Struct, frozen=True):
+    text: str
+    tokens: int
+    symbols: list[Packed]
+    """Best first."""
+    dropped: list[str]
+    """The handles of the matches and neighbours that did not fit, best first."""
+
+
+def pack(repository: Repository, task: str, scope: Scope, budget: int) -> Context | None:
+    """None if nothing matches."""
+    graph = repository.graph
+    matches, weights = match_task(graph, repository.config, task, scope)
+    if not matches:
+        return None
+    most = _FEWEST_CANDIDATES + budget // _TOKENS_PER_CANDIDATE
+    best = matches[0].score
+    matches = [match for match in matches[:most] if match.is_named or match.score >= best * _WORTH_NAMING]
+    kept = {symbol.id for symbol in principals(graph, [match.symbol for match in matches])}
+    matches = [match for match in matches if match.symbol.id in kept] or matches
+    strong = [match for match in matches if match.is_named or match.score >= best * _WORTH_SOURCE]
+    around = neighbours(graph, repository.config, strong[:_SEEDS], scope)[:most]
+
+    packer = _Packer(Sources(repository), weights, budget)
+    packer.add_source(strong, int(packer.room * _SOURCE_SHARE))
+    members = packer.members_left_out(strong[:_SEEDS])
+    named = [match.symbol for match in matches]
+    turns = chain.from_iterable(zip_longest(around, members, named[len(strong) :]))
+    wanted = list({s.id: s for s in [*named[:_SEEDS], *filter(None, turns), *named]}.values())
+    packer.add_signatures(wanted)
+    packer.add_source(strong, packer.room)
+    return packer.finish(wanted)
+
+
+class _Packer:
+    def __init__(self, sources: Sources, weights: Mapping[str, float], budget: int) -> None:
+        self._sources, self._weights, self._budget = sources, weights, budget
+        self._sheet = Sheet()
+        self.room = budget - estimate(_dropped_line([], 999_999)) - int(budget * _DROPPED_SHARE)
+        """The tokens for code. The rest is kept for saying what was dropped."""
+
+    def add_source(self, matches: Sequence[Match], limit: int) -> None:
+        """Where a symbol has only its signature or an excerpt so far, its whole text takes that place."""
+        for place, match in enumerate(matches):
+            text = self._sources.text(match.symbol.path)
+            symbol = text and text.current(match.symbol)
+            if text is None or symbol is None or not text.lines or self._sheet.has_source_of(symbol):
+                continue
+            share = int(self._budget * (_OTHER_SHARE if place else _FIRST_SHARE))
+            lines = all_lines(symbol)
+            is_function = symbol.kind in (*CALLABLE_KINDS, "property")
+            is_prose = len(text.symbols) == 1
+            most = share if is_function or match.is_named else min(share, _SMALL_CONTAINER)
+            if limit == self.room and (is_function or match.is_named):
+                most = limit
+            if cost_of(text, lines) <= most and self._sheet.take(source_piece(text, symbol, lines), limit):
+                continue
+            if self._sheet.has_excerpt_of(symbol):
+                continue
+            room = min(most, share, limit - self._sheet.tokens - estimate(symbol.ref) - 12)
+            lines = lines if is_function or is_prose else own_lines(text, symbol)
+            if room >= _SMALLEST_EXCERPT and (part := excerpt(text, symbol, lines, self._weights, room)):
+                self._sheet.take(source_piece(text, symbol, part), limit)
+
+    def members_left_out(self, matches: Sequence[Match]) -> list[Symbol]:
+        """Of the classes and files that the task names, where those were too large to show whole."""
+        members = []
+        for symbol, _, is_named in matches:
+            if is_named and symbol.kind not in CALLABLE_KINDS and (text := self._sources.text(symbol.path)):
+                members += [m for m in text.members(symbol) if m.kind != "field" and not self._sheet.shows(m)]
+        return sorted(members, key=lambda member: not member.exported)
+
+    def add_signatures(self, symbols: Sequence[Symbol]) -> None:
+        for symbol in symbols:
+            if symbol.kind != FILE_KIND and not self._sheet.shows(symbol):
+                self._sheet.take(signature_piece(symbol), self.room)
+
+    def finish(self, wanted: Sequence[Symbol]) -> Context:
+        dropped = [symbol for symbol in wanted if not self._sheet.shows(symbol)]
+        text = self._sheet.text()
+        if dropped:
+            named = 0
+            while named < len(dropped) and (
+                estimate(text + _dropped_line(dropped[: named + 1], len(dropped))) <= self._budget
+            ):
+                named += 1
+            text = (text + _dropped_line(dropped[:named], len(dropped))).lstrip("\n")
+        symbols = [
+            Packed(**asdict(SymbolData.of(piece.symbol)), form=piece.form) for piece in self._sheet.pieces
+        ]
+        return Context(text, estimate(text), symbols, [symbol.handle for symbol in dropped])
+
+
+def _dropped_line(named: Sequence[Symbol], count: int) -> str:
+    names = [f"{symbol.handle} {symbol.name}" for symbol in named]
+    listing = ": " + ", ".join([*names, "..."] if count > len(names) else names) if names else ""
+    return redact(f"\n{count:,} dropped (raise --budget){listing}\n")

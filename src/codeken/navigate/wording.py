@@ -1,0 +1,97 @@
+"""How a symbol is written on one line, in every answer."""
+
+from __future__ import annotations
+
+import re
+
+from codeken.core.redact import redact
+from codeken.core.symbols import FILE_KIND, Symbol, SymbolData
+
+AnySymbol = Symbol | SymbolData
+
+VALUE_KINDS = frozenset({"field", "constant", "variable"})
+_SIGNATURE_WIDTH = 160
+NARROW = 100
+_VALUE_WIDTH = 80
+_SIGNATURE_TOKEN = re.compile(r"""\w+|"[^"]*"|'[^']*'|[=-]>|.""")
+_OPENERS, _CLOSERS = frozenset("([{<"), frozenset(")]}>")
+
+
+def clipped(text: str, width: int) -> str:
+    if len(text) <= width:
+        return text
+    # Half a secret would no longer be recognised.
+    return redact(text)[: width - 3].rstrip() + "..."
+
+
+def lines_of(symbol: AnySymbol) -> str:
+    return f":{symbol.line}" if symbol.end_line <= symbol.line else f":{symbol.line}-{symbol.end_line}"
+
+
+def place_of(symbol: AnySymbol) -> str:
+    return symbol.path if symbol.kind == FILE_KIND else symbol.path + lines_of(symbol)
+
+
+def declaration(symbol: AnySymbol, qualified: bool = True, width: int | None = _SIGNATURE_WIDTH) -> str:
+    """The signature, as in `def Cart.total(self, tax)`. It is shortened to about `width`."""
+    if symbol.kind == FILE_KIND:
+        return FILE_KIND
+    owner, _, short_name = symbol.name.rpartition(".")
+    name = symbol.name if qualified else short_name
+    # The name may be written with a receiver, as in `self.total` or `Cart.prototype.total`.
+    written = re.search(rf"(?<![\w$.])(?:[\w$]+\.)*{re.escape(short_name)}(?![\w$])", symbol.signature)
+    if written is None or "(" in symbol.signature[: written.start()]:
+        text = f"{name} {symbol.signature}" if symbol.signature else f"{symbol.kind} {name}"
+    elif owner:
+        text = symbol.signature[: written.start()] + name + symbol.signature[written.end() :]
+    else:
+        text = symbol.signature
+    if symbol.kind == "property" and not re.match(r"(?:\w+ )*?[gs]et ", text):
+        text = "property " + text.removeprefix("def ")
+    if width is None:
+        return text
+    if symbol.kind in VALUE_KINDS:
+        return clipped(text, min(width, _VALUE_WIDTH) + len(owner))
+    return clipped(_without_parameter_types(text) if len(text) > width else text, width + len(owner))
+
+
+def _without_parameter_types(signature: str) -> str:
+    """Names of all parameters say more than the types of the first few. `=` marks one with a default."""
+    kept, depth, is_skipping = [], 0, False
+    for token in _SIGNATURE_TOKEN.findall(signature):
+        depth += (token in _OPENERS) - (token in _CLOSERS)
+        if depth < 1 or (depth == 1 and token == ","):
+            is_skipping = False
+        elif depth == 1 and token in (":", "="):
+            is_skipping = True
+            kept.append("=" * (token == "="))
+        if not is_skipping:
+            kept.append(token)
+    return "".join(kept).replace(" =,", "=,").replace(" =)", "=)")
+
+
+def located(symbol: AnySymbol, whole: bool = False) -> str:
+    """For a list that spans files."""
+    return f"{symbol.handle} {declaration(symbol, width=None if whole else NARROW)}  {place_of(symbol)}"
+
+
+def listed(symbol: AnySymbol, qualified: bool = True) -> str:
+    """For a list under the heading of a file."""
+    return f"{symbol.handle} {declaration(symbol, qualified)}  {lines_of(symbol)}"
+
+
+def some_of(names: list[str], most: int) -> str:
+    """For example, "a, b, c +4"."""
+    rest = len(names) - most
+    return ", ".join(names) if rest <= 1 else f"{', '.join(names[:most])} +{rest:,}"
+
+
+def first_sentence(doc: str, width: int = 100) -> str:
+    paragraph = " ".join(doc.strip().partition("\n\n")[0].split())
+    return clipped(re.split(r"(?<=[a-z)`]{2}\.) ", paragraph, maxsplit=1)[0], width)
+
+
+def site_line(user: AnySymbol, line: int, text: str) -> str:
+    """A line of code with its place, which is itself a ref, and the symbol that it is in."""
+    within = "" if user.kind == FILE_KIND else f" {user.name}"
+    return f"{user.path}:{line}{within}  {text}".rstrip()

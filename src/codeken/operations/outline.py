@@ -1,0 +1,59 @@
+from __future__ import annotations
+
+from typing import Annotated
+
+from codeken.navigate.outlines import Outline, folder_outline, outline_header, outline_lines, outline_of
+from codeken.navigate.refs import folder_named, resolve
+from codeken.navigate.sources import Sources
+from codeken.navigate.wording import some_of
+from codeken.operations import Group, Page, Param, Session, counted, operation
+
+_NAMES_SHOWN = 5
+
+
+def write_outline(result: Outline, page: Page) -> None:
+    if result.path.endswith("/"):
+        _write_folder(result, page)
+        return
+    lines = outline_lines(result.symbols)
+    page.heading(outline_header(result, lines))
+    if result.summary:
+        page.note(f"# {result.summary}")
+    page.items(lines, "symbols")
+    if not lines:
+        page.note("no symbols; `ken read` prints its text")
+
+
+def _write_folder(result: Outline, page: Page) -> None:
+    count = len(result.files) + sum(folder.files for folder in result.folders)
+    page.heading(f"{result.path}  {counted(count, 'file')}  {counted(result.lines, 'line')}")
+    folders = (
+        (folder.path.removeprefix(result.path), counted(folder.files, "file"), counted(folder.lines, "line"))
+        for folder in result.folders
+    )
+    files = (
+        (
+            file.path.removeprefix(result.path),
+            f"({file.skipped})" if file.skipped else counted(file.lines, "line"),
+            some_of(file.names, _NAMES_SHOWN),
+        )
+        for file in result.files
+    )
+    if result.folders:
+        page.table(folders, "folders")
+    if result.files:
+        page.table(files, "files")
+
+
+@operation(group=Group.NAVIGATE, example="ken outline shop/cart.py", text=write_outline)
+def outline(
+    session: Session, path: Annotated[str, Param("A file, folder or class", is_path=True)] = "."
+) -> Outline:
+    """List the symbols of a file, or the files of a folder, without bodies."""
+    graph = session.repository.graph
+    folder = folder_named(graph, path)
+    if folder is not None:
+        return folder_outline(graph, folder)
+    symbol = resolve(graph, path)
+    text, symbol = Sources(session.repository).holding(symbol)
+    return outline_of(text, symbol)
