@@ -129,6 +129,8 @@ class Expected(_Node, frozen=True, tag=17):
 
     call: Expr
     position: int
+    result: Expr = UNKNOWN
+    """The type that is expected of the call itself."""
 
 
 class ParameterOf(_Node, frozen=True, tag=18):

@@ -46,6 +46,7 @@ class Site(NamedTuple):
 
     call: Call
     value: Callable[[int], Value]
+    expected_result: int = UNKNOWN
 
 
 _NO_ARGUMENTS = Site(Call(UNKNOWN, spreads_positions=True), lambda _: ANYTHING)
@@ -221,6 +222,9 @@ class Calls:
         if site.call.type_arguments and own:
             return generics.bind(own, [site.value(argument) for argument in site.call.type_arguments]) + outer
         solution = self._infer(replace(function, bindings=outer), signature, site, skip_callbacks)
+        if site.expected_result and not solution.keys() >= set(own):
+            result = self._evaluator.value_in(function.declaration.file, signature.returns)
+            generics.infer(result, site.value(site.expected_result), solution)
         for parameter in own:
             if parameter not in solution and (default := generics.default_of(parameter)):
                 solution[parameter] = default

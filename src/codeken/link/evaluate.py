@@ -177,7 +177,8 @@ class Frame:
         call = self._nodes[node.call]
         if type(call) is not e.Call:
             return ANYTHING
-        return self._evaluator.calls.expected(self.value(call.callee), self.site(call), node.position)
+        site = Site(call, self.value, node.result)
+        return self._evaluator.calls.expected(self.value(call.callee), site, node.position)
 
     def _parameter_of(self, node: e.ParameterOf) -> Value:
         return self._evaluator.calls.parameter_of(self.value(node.function), node.position)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from codeken.core.edges import Outside, Rule
 from codeken.core.expressions import Call, Imported, Member, SelfOf
-from codeken.core.facts import ClassDef, FunctionDef, Interface, Reference, Role, VariableDef
+from codeken.core.facts import ClassDef, Form, FunctionDef, Interface, Reference, Role, VariableDef
 from codeken.core.symbols import file_symbol_id
 from codeken.languages import registry
 from codeken.link.evaluate import Evaluator, Frame
@@ -185,7 +185,7 @@ class _Linking:
                 symbol = signature.symbol if signature else 0
             if symbol:
                 self._edge(reference, symbol, Role.CALL, found.rule)
-        elif type(definition) is ClassDef and type(value) is Class:
+        elif type(definition) is ClassDef and type(value) is Class and definition.form == Form.CLASS:
             self._add_construction(reference, value, found.rule)
         elif type(definition) is VariableDef:
             is_alias = self._add_call_of_value(reference, value)

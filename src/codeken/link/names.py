@@ -73,7 +73,10 @@ class Names:
 
     def export(self, file: File, name: str, as_type: bool) -> Targets:
         # A package that imports its own submodule asks for itself, and then must find the file.
-        return self._ask((self._export, file, name, as_type), ()) or self._unexported(file, name, as_type)
+        return self._exported(file, name, as_type) or self._unexported(file, name, as_type)
+
+    def _exported(self, file: File, name: str, as_type: bool) -> Targets:
+        return self._ask((self._export, file, name, as_type), ())
 
     def _export(self, file: File, name: str, as_type: bool) -> Targets:
         own = declarations(file, file.language.export_prefix + name, as_type)
@@ -86,7 +89,7 @@ class Names:
                 continue
             listed = module.file.header.listed
             if name in listed if listed is not None else file.language.star_gives(name):
-                found = self._ask((self._export, module.file, name, as_type), ())
+                found = self._exported(module.file, name, as_type)
                 if not found and (listed is not None or self.whole(module.file)):
                     found = self._unexported(module.file, name, as_type)
                     found = tuple([target for target in found if type(target) is not Missing])
@@ -138,11 +141,10 @@ class Names:
     def global_name(self, file: File, name: str, outside: bool, as_type: bool) -> Targets:
         language = file.language
         shares_scope_with_exports = not language.export_prefix
-        if shares_scope_with_exports and not outside:
-            if found := self._ask((self._export, file, name, as_type), ()):
-                return found
+        if shares_scope_with_exports and not outside and (found := self._exported(file, name, as_type)):
+            return found
         for path in language.enclosing_files(self._tree, file.path, name):
-            if found := self._ask((self._export, self._tree.file(path), name, as_type), ()):
+            if found := self._exported(self._tree.file(path), name, as_type):
                 return found
         if found := self.builtin(language, name, as_type):
             return found

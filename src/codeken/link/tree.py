@@ -53,7 +53,7 @@ class File:
                 answer = self._answers[key] = self._lookup(key), found
             else:
                 self._record(self._lookup(key))
-                return tuple([found for other in keys if (found := self.defined(other))])
+                return tuple([one for other in keys if (one := self.defined(other))])
         if self.ours:
             self._memo.lookups.add(answer[0])
         return answer[1]

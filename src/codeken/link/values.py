@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from enum import Enum
-from typing import Final, TypeAlias
+from typing import Final, TypeAlias, final
 
 from msgspec import Struct
 
@@ -23,6 +23,7 @@ class Anything(_Value, frozen=True):
     pass
 
 
+@final
 class Union(_Value, frozen=True):
     options: tuple[Value, ...]
 
@@ -150,6 +151,7 @@ ANYTHING: Final = Anything()
 NONE: Final = Union(())
 
 
+@final
 class Found(_Value, frozen=True):
     """A definition that a name leads to. Its value is worked out only if someone needs it."""
 

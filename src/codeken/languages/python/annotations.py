@@ -93,10 +93,9 @@ def declare_type_parameters(walk: PythonWalk, node: Node | None) -> tuple[Expr, 
     """Bind the names of `[T: Bound, U]` in the current scope."""
     declared = []
     for parameter in map(first_child, children(node)):
-        bound = None
-        if parameter is not None and parameter.type == "constrained_type":
-            parameter, bound = first_child(parameter.named_child(0)), parameter.named_child(1)
-        name = walk.text(parameter).lstrip("*")
+        is_bounded = parameter is not None and parameter.type == "constrained_type"
+        bound = children(parameter)[-1] if is_bounded else None
+        name = walk.text(first_child(parameter) if is_bounded else parameter).lstrip("*")
         key = walk.new_key(name)
         walk.define(name, key, TypeParameterDef(0, type_of(walk, bound)))
         declared.append(walk.facts.instance(walk.facts.defined(key)))

@@ -47,7 +47,7 @@ def _assignment(walk: PythonWalk, node: Node) -> Expr:
     value = walk.visit(right)
     walk.scope.symbol = outer_symbol
     if declared:
-        walk.expect(value, declared)
+        walk.contexts.expect(value, declared)
     assign(walk, left, value, Assignment(node, declared, has_value=right is not None))
     if left.type == "identifier":
         if annotation is not None and (body := walk.enclosing_class()):

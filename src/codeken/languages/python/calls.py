@@ -76,8 +76,8 @@ def call(walk: PythonWalk, function: Node, given: list[Node] | None) -> Expr:
     if name and is_ours:
         refer = walk.refer if function.type == "attribute" else walk.refer_by_name
         refer(expr, Role.CALL, name, name_node)
-    if is_known and walk.contexts:
-        walk.expect_arguments(expr, written_call.arguments)
+    if is_known:
+        walk.contexts.pass_arguments(expr, written_call.arguments)
     if given is None:
         return callee
     if name in _SPECIAL_NAMES and (result := _special(walk, name, written_call, given)) is not None:

@@ -250,10 +250,10 @@ def _lambda(walk: PythonWalk, node: Node) -> Expr:
     written = read_parameters(walk, node.child_by_field_name("parameters"), key)
     signature = Signature(0, tuple([one.parameter for one in written]))
     function = facts.define(key, FunctionDef(0, (signature,)))
-    walk.contexts[function] = UNKNOWN
+    walk.contexts.wants(function)
 
     def walk_body() -> None:
-        expected = walk.contexts[function]
+        expected = walk.contexts.of(function)
         for position, one in enumerate(written):
             passed = facts.add(e.ParameterOf(expected, position)) if expected else one.parameter.value
             bind_parameter(walk, one, passed)

@@ -38,7 +38,7 @@ def _return(walk: PythonWalk, node: Node) -> None:
     results = walk.scope.results
     results.returns.append(value)
     if results.expected:
-        walk.expect(value, results.expected)
+        walk.contexts.expect(value, results.expected)
     walk.reachable = False
 
 

@@ -10,7 +10,7 @@ from zlib import crc32
 from codeken.core import expressions as e
 from codeken.core.expressions import NOTHING, UNKNOWN, Expr
 from codeken.core.facts import Definition, FileFacts, Interface, Reference
-from codeken.core.symbols import Symbol, file_symbol, symbol_id
+from codeken.core.symbols import CALLABLE_KINDS, Symbol, file_symbol, symbol_id
 
 _LONGEST_SIGNATURE = 400
 _LONGEST_DOC = 2000
@@ -134,6 +134,15 @@ class Builder:
         if within is None or within.kind not in ("function", "method", "property"):
             self._cut_from[(within or parent).id].append((span.start, span.end))
         return symbol
+
+    def export(self, identifiers: set[int]) -> None:
+        """Mark symbols as exported after the fact, with their public members."""
+        holders = set()
+        for symbol in self._symbols:
+            is_public = symbol.parent in holders and not symbol.short_name.startswith(("#", "_"))
+            if symbol.id in identifiers or (is_public and not symbol.signature.startswith("private ")):
+                symbol.exported = True
+                holders.update([] if symbol.kind in CALLABLE_KINDS else [symbol.id])
 
     def describe_file(self, doc: str) -> None:
         self.file.doc = doc[:_LONGEST_DOC]

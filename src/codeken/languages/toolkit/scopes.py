@@ -7,6 +7,7 @@ from enum import Enum, auto
 from typing import TypeAlias
 
 from codeken.core.expressions import UNKNOWN, Expr, Guarded, Narrowed
+from codeken.core.facts import STATIC
 from codeken.core.symbols import Symbol
 from codeken.languages.toolkit.builder import Builder
 
@@ -75,8 +76,10 @@ class Scope:
     def key_for(self, name: str) -> str:
         if self.kind is Kind.MODULE:
             return name
-        # No member has a name with `<`, so nothing outside reaches the locals of a function.
-        return f"{self.key}.{name}" if self.kind is Kind.CLASS else f"{self.key}<{name}"
+        if self.kind is not Kind.CLASS:
+            # No member has a name with `<`, so nothing outside reaches the locals of a function.
+            return f"{self.key}<{name}"
+        return self.key + name if self.key.endswith(STATIC) else f"{self.key}.{name}"
 
 
 def join(facts: Builder, flows: Sequence[Flow]) -> Flow:

@@ -32,7 +32,7 @@ class Syntax(NamedTuple):
     """Part of the text could not be read."""
 
 
-def blank(text: bytes) -> bytes:
+def blank(text: bytes | bytearray) -> bytes:
     return _NOT_A_LINE_END.sub(b" ", text)
 
 

@@ -17,18 +17,20 @@ from codeken.core import expressions as e
 from codeken.core.expressions import UNKNOWN, Expr
 from codeken.core.facts import Reference, Role
 from codeken.languages.toolkit.builder import Builder, Span
+from codeken.languages.toolkit.contexts import Contexts
 from codeken.languages.toolkit.scopes import Flow, Kind, Local, Scope, join
 from codeken.languages.toolkit.syntax import Syntax
 
 W = TypeVar("W", bound="Walk")
 Handler = Callable[[W, Node], Expr | None]
+H = TypeVar("H", bound=Handler[Any])
 
 
 class Handlers(dict[str, Handler[W]], Generic[W]):
     """What to do with each type of node."""
 
-    def on(self, *node_types: str) -> Callable[[Handler[W]], Handler[W]]:
-        def register(handler: Handler[W]) -> Handler[W]:
+    def on(self, *node_types: str) -> Callable[[H], H]:
+        def register(handler: H) -> H:
             self.update(dict.fromkeys(node_types, handler))
             return handler
 
@@ -78,8 +80,7 @@ class Walk:
         """What was known at each `break` and `continue` of the innermost loop."""
         self.untyped: set[Expr] = {UNKNOWN}
         """Values whose members nobody can know, so that reading one is not worth recording."""
-        self.contexts: dict[Expr, Expr] = {}
-        """Unnamed functions and objects, each with the type that the code around it expects."""
+        self.contexts = Contexts(self.facts)
         self.tracks_paths = False
         """Whether `flow` may hold a path."""
         self.is_embedded = False
@@ -167,17 +168,6 @@ class Walk:
         expr = self.facts.add(e.Argument(f"{function_key}({name}"))
         self.untyped.add(expr)
         return expr
-
-    def expect(self, value: Expr, expected: Expr) -> None:
-        """Tell the unnamed functions and objects in a value what type they are meant to have."""
-        for option in self.facts.options(value):
-            if self.contexts.get(option) == UNKNOWN:
-                self.contexts[option] = expected
-
-    def expect_arguments(self, call: Expr, arguments: Iterable[Expr]) -> None:
-        for position, argument in enumerate(arguments):
-            if argument in self.contexts:
-                self.expect(argument, self.facts.add(e.Expected(call, position)))
 
     def branch(self, start: Flow, walk_it: Callable[[], object]) -> Flow | None:
         """Walk one way through the code. Gives what is known at its end, or None if it never gets there."""
