@@ -25,7 +25,9 @@ CONVENTIONS = """\
 
 Paths in answers are relative to the root, with `/`, and lines start at 1. Piped text is plain. A terminal
 adds colour, aligned tables and a progress bar; `NO_COLOR=1` turns the colour off. A text answer that is over
-its budget says what it left out. Put `--` before a value that starts with a dash."""
+its budget says what it left out. Put `--` before a value that starts with a dash.
+
+The *Name* of an argument is how [Python](python-api.md) and [MCP](mcp.md) spell it."""
 
 
 def command_reference() -> str:
@@ -40,7 +42,8 @@ def command_reference() -> str:
         if members
     ]
     parts = [f"<!-- {ORIGIN} -->", "# Commands", _table(["Task", "Commands"], index)]
-    parts += ["## Every command", _parameter_table(list(COMMON_FLAGS)), CONVENTIONS]
+    flags = [[f"`{spelling(flag)}`", explanation(flag)] for flag in COMMON_FLAGS]
+    parts += ["## Every command", _table(["Flag", "Meaning"], flags), CONVENTIONS]
     for group, members in groups.items():
         if members:
             parts += [f"## {group.value}", *map(_command_section, members)]
@@ -63,7 +66,8 @@ def _command_section(command: Operation) -> str:
 def _other_surfaces(command: Operation) -> list[str]:
     sentences = []
     if Surface.PYTHON in command.surfaces:
-        sentences.append(f"Python: `ken.{command.name}()`.")
+        required = ", ".join(item.name for item in command.parameters.values() if item.required)
+        sentences.append(f"Python: `ken.{command.name}({required})`.")
     if Surface.MCP in command.surfaces:
         sentences.append(
             f"MCP: `{command.name}`" + ("." if command.name in MAIN_TOOLS else ", through `more`.")

@@ -4,6 +4,136 @@ from os import PathLike
 from typing import Any, Literal
 
 class Methods:
+    def callees(
+        self,
+        ref: str | PathLike[str],
+        *,
+        path: str | PathLike[str] | None = None,
+        limit: int | None = None,
+    ) -> dict[str, Any]:
+        """List what a symbol calls, in the order of its text."""
+
+    def callers(
+        self,
+        ref: str | PathLike[str],
+        *,
+        path: str | PathLike[str] | None = None,
+        limit: int | None = None,
+    ) -> dict[str, Any]:
+        """List the calls to a symbol, and apart from them the possible ones."""
+
+    def deps(
+        self,
+        ref: str | PathLike[str],
+        *,
+        reverse: bool = False,
+        depth: int = 1,
+        path: str | PathLike[str] | None = None,
+        limit: int | None = None,
+    ) -> dict[str, Any]:
+        """List the files that a file or folder imports, or that import it."""
+
+    def find(
+        self,
+        query: str,
+        *,
+        kind: str | None = None,
+        path: str | PathLike[str] | None = None,
+        limit: int = 15,
+    ) -> dict[str, Any]:
+        """Find symbols and files, best first."""
+
+    def flow(
+        self,
+        ref: str | PathLike[str],
+        to: str | PathLike[str] | None = None,
+        *,
+        depth: int | None = None,
+        path: str | PathLike[str] | None = None,
+        limit: int | None = None,
+    ) -> dict[str, Any]:
+        """Show the call tree from a symbol, or the call paths between two."""
+
+    def grep(
+        self,
+        pattern: str,
+        *,
+        regex: bool = False,
+        ignore_case: bool = False,
+        path: str | PathLike[str] | None = None,
+        limit: int = 50,
+    ) -> dict[str, Any]:
+        """Search the text of all files, with each hit under its symbol."""
+
+    def map(
+        self,
+        *,
+        path: str | PathLike[str] | None = None,
+        budget: int = 1500,
+    ) -> dict[str, Any]:
+        """Get your bearings: folders, entry points, and the symbols that most code leans on."""
+
+    def outline(
+        self,
+        path: str | PathLike[str] = ".",
+    ) -> dict[str, Any]:
+        """List the symbols of a file, or the files of a folder, without bodies."""
+
+    def read(
+        self,
+        path: str | PathLike[str],
+        *,
+        lines: str | None = None,
+        diff: bool = False,
+        base: str | None = None,
+        line_numbers: bool = False,
+        budget: int | None = None,
+    ) -> dict[str, Any]:
+        """Print a small file whole, and a large one as an outline."""
+
+    def refs(
+        self,
+        ref: str | PathLike[str],
+        *,
+        role: Literal["inherit", "override", "write", "call", "construct", "read", "type", "fixture", "import"] | None = None,
+        path: str | PathLike[str] | None = None,
+        limit: int | None = None,
+    ) -> dict[str, Any]:
+        """List every use of a type, constant, field or function, each with its role."""
+
+    def show(
+        self,
+        refs: str | PathLike[str] | Sequence[str | PathLike[str]],
+        *,
+        level: int = 3,
+        line_numbers: bool = False,
+    ) -> dict[str, Any]:
+        """Print the source of symbols."""
+
+    def context(
+        self,
+        text: str,
+        *,
+        path: str | PathLike[str] | None = None,
+        budget: int = 4000,
+    ) -> dict[str, Any]:
+        """Get the code for a task: source of the best matches, signatures of their neighbours."""
+
+    def export(
+        self,
+        *,
+        calls: bool = False,
+    ) -> list[dict[str, Any]]:
+        """Print the whole graph as JSON Lines."""
+
+    def index(
+        self,
+        *,
+        force: bool = False,
+        jobs: int | None = None,
+    ) -> dict[str, Any]:
+        """Bring the graph up to date now."""
+
     def watch(
         self,
         *,
