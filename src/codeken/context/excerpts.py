@@ -46,7 +46,7 @@ def excerpt(
     worth = dict(weights)
     allowed, chosen = set(lines), set[int]()
     passage = list(range(symbol.first_line, symbol.line + _HEAD)) if symbol.parent else []
-    pending = [line for line in lines if line_terms[line]]
+    pending = [line for line in lines if line_terms[line]] or list(lines)
     while True:
         fresh = [line for line in passage if line in allowed and line not in chosen]
         room -= cost_of(text, fresh) + _GAP_TOKENS

@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from codeken.core.config import Config
 from codeken.core.symbols import FILE_KIND, Symbol
-from codeken.core.terms import terms, word_terms
+from codeken.core.terms import terms, without_filler, word_terms
 from codeken.core.testfiles import is_test
 from codeken.languages.registry import TEXT
 from codeken.navigate.mentions import Mention, mentions
@@ -30,29 +30,29 @@ _CONSIDERED_TERMS = 400
 _COUNTED_UP_TO = 5000
 _SHORTLIST = 500
 
-_NAME, _OWNER, _PATH, _DOC, _BODY = 3.0, 1.0, 1.0, 1.2, 0.8
+# What a term is worth in each field, and how soon further fields stop adding to that.
+_NAME, _OWNER, _PATH, _DOC, _BODY = 3.0, 1.3, 1.3, 1.0, 1.2
 _SATURATION = 1.5
-_USUAL_LINES = 25
-_LENGTH_EFFECT = 0.25
-_FIRST_LINE = 2.0
-_WHOLE_NAME = 0.25
-_FILE = 0.25
-_MENTION = 0.5
-_TEST, _NOT_CODE, _VALUE, _TOP_LEVEL, _DECLARATION = 0.5, 0.45, 0.65, 0.6, 0.5
+# A long body holds many terms by chance.
+_USUAL_LINES, _LENGTH_EFFECT = 25, 0.15
+# Bonuses: for a term of the title, for a name whose every word is in the task, and for the rest of the file.
+_FIRST_LINE, _WHOLE_NAME, _FILE = 2.0, 0.15, 0.12
+# Shares of the best score. A task that names few symbols is about them; a bug report names many in passing.
+_SUBJECT, _MENTION = 1.1, 0.5
+_FEW_MENTIONS, _MOST_RIVALS = 3, 8
+# How likely each sort of symbol is wanted, beside a function or class of the source.
+_TEST, _NOT_CODE, _VALUE, _TYPE, _TOP_LEVEL, _DECLARATION = 0.5, 0.45, 0.65, 0.8, 0.6, 0.5
 
 _ABOUT_TESTS = re.compile(r"(?i)\b(?:tests?|specs?|fixtures?)\b|\btest_")
 _ABOUT_DOCS = re.compile(r"(?i)\b(?:docs?|documentation|readme|changelog|guide|tutorial)\b")
-_FILLER = """
-    about also am any been being but can could did do does don each fix get has have here how into its just
-    like make me more my need no now only our please should so some still such than their them then there
-    these they those too us very want was way we were what when where which while who why will would you your
-"""
 
 
 class Match(NamedTuple):
     symbol: Symbol
     score: float
+    """1 for the best match by words alone. A mention adds to it."""
     is_named: bool = False
+    """The task names it outright, and little else."""
 
 
 class Matching(NamedTuple):
@@ -66,22 +66,24 @@ def match_task(graph: Graph, config: Config, text: str, scope: Scope) -> Matchin
     named = mentions(graph, text)
     for mention in named:
         # The words of a path say where to look, and would match all that lies near it.
-        if "/" in mention.written or mention.symbols[0].kind == FILE_KIND:
+        if re.search(r"[/\\]", mention.written) or mention.symbols[0].kind == FILE_KIND:
             text = text.replace(mention.written, " ")
     weights = rarest_terms(graph, text)
     scorer = _Scorer(graph, config, text, weights, scope)
-    matches = _with_named(scorer.matches(), named, scope, scorer)
+    by_words = scorer.matches()
+    best = max((match.score for match in by_words), default=1)
+    relative = [Match(symbol, score / best) for symbol, score, _ in by_words]
+    matches = _with_named(relative, named, scope, scorer)
     matches.sort(key=lambda match: (-round(match.score, 6), match.symbol.path, match.symbol.line))
     return Matching(matches, weights)
 
 
 def rarest_terms(graph: Graph, text: str) -> dict[str, float]:
     """Each with its inverse frequency. The first line of several is a title, and counts for more."""
-    every, filler = terms(text), set(terms(_FILLER))
     title, _, rest = text.strip().partition("\n")
     stressed = set(terms(title)) if rest else set()
     total, weights = search.symbol_count(graph), {}
-    for term in ([term for term in every if term not in filler] or every)[:_CONSIDERED_TERMS]:
+    for term in without_filler(terms(text))[:_CONSIDERED_TERMS]:
         if count := search.frequency(graph, term, _COUNTED_UP_TO):
             rarity = log(1 + (total - count + 0.5) / (count + 0.5))
             weights[term] = rarity * (_FIRST_LINE if term in stressed else 1) * (0.5 if term.isdigit() else 1)
@@ -90,20 +92,18 @@ def rarest_terms(graph: Graph, text: str) -> dict[str, float]:
 
 def _with_named(matches: list[Match], named: list[Mention], scope: Scope, scorer: _Scorer) -> list[Match]:
     """A mention is worth less the more symbols it may mean, and the more others there are."""
-    best = max((match.score for match in matches), default=1)
     by_id = {match.symbol.id: match for match in matches}
+    is_short = len(named) <= _FEW_MENTIONS
     for mention in named:
         symbols = [symbol for symbol in mention.symbols if symbol.path in scope]
-        rivals = sum(not scorer.in_tests(symbol.path) for symbol in symbols) or len(symbols)
-        for symbol in symbols if rivals <= 8 else ():
-            is_sure = len(symbols) == 1 or (rivals == 1 and not scorer.in_tests(symbol.path))
-            bonus = (
-                best
-                * (2 * _MENTION if is_sure else _MENTION * scorer.prior(symbol) / rivals)
-                / len(named) ** 0.75
-            )
+        rivals = [symbol for symbol in symbols if not scorer.in_tests(symbol.path)] or symbols
+        for symbol in symbols if len(rivals) <= _MOST_RIVALS else ():
+            is_subject = is_short and rivals == [symbol]
+            is_first = is_subject and (symbol.kind != "field" or "." in mention.written)
+            worth = _SUBJECT if is_first else _MENTION * scorer.prior(symbol) / len(rivals)
             earlier = by_id.get(symbol.id, Match(symbol, 0))
-            by_id[symbol.id] = Match(symbol, earlier.score + bonus, is_sure or earlier.is_named)
+            score = earlier.score + worth / len(named) ** 0.75
+            by_id[symbol.id] = Match(symbol, score, is_subject or earlier.is_named)
     return list(by_id.values())
 
 
@@ -152,7 +152,10 @@ class _Scorer:
         """How likely a symbol of its sort is what a task needs."""
         if symbol.kind == FILE_KIND and self._languages.get(symbol.path) != TEXT:
             return _TOP_LEVEL * self._file_prior(symbol.path)
-        return (_VALUE if symbol.kind in VALUE_KINDS else 1) * self._file_prior(symbol.path)
+        by_kind = (
+            _VALUE if symbol.kind in VALUE_KINDS else _TYPE if symbol.kind in ("interface", "type") else 1
+        )
+        return by_kind * self._file_prior(symbol.path)
 
     def _file_prior(self, path: str) -> float:
         prior = _TEST if self.in_tests(path) and not self._wants_tests else 1
@@ -174,7 +177,7 @@ class _Scorer:
         words = word_terms(symbol.short_name)
         if words and self._task_terms.issuperset(words):
             score += _WHOLE_NAME * sum(self._weights.get(word, 0) for word in words)
-        return score + _FILE * self._file_scores[search.file_of(row)] * score / (score + 4) / 2
+        return score + _FILE * self._file_scores[search.file_of(row)] * score / (score + 4)
 
     def _own_lines(self, symbol: Symbol) -> int:
         """A class's or a module's members are indexed apart from it."""

@@ -27,6 +27,8 @@ _USER_WEIGHT = 0.5
 _MOST_USERS = 200
 _AMONG_NEIGHBOURS = 0.3
 _TEST, _VALUE = 0.3, 0.4
+# A few tests show how a symbol is used. More of them only repeat that.
+_MOST_TESTS = 3
 
 
 def neighbours(graph: Graph, config: Config, seeds: Sequence[Match], scope: Scope) -> list[Symbol]:
@@ -70,7 +72,11 @@ def neighbours(graph: Graph, config: Config, seeds: Sequence[Match], scope: Scop
         )
 
     found = [s for s in symbols.values() if s.id not in restart and s.kind != FILE_KIND and s.path in scope]
-    return sorted(found, key=lambda symbol: (-worth(symbol), symbol.path, symbol.line))
+    found.sort(key=lambda symbol: (-worth(symbol), symbol.path, symbol.line))
+    called = {target for _, target in uses}
+    spare = [symbol.id for symbol in found if symbol.id not in called and is_test(symbol.path, config)]
+    left_out = set(spare[_MOST_TESTS:])
+    return [symbol for symbol in found if symbol.id not in left_out]
 
 
 def _within(graph: Graph, symbol: Symbol, whole: bool) -> set[int]:

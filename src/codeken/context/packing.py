@@ -11,25 +11,26 @@ from msgspec.structs import asdict
 from codeken.context.excerpts import all_lines, cost_of, excerpt, own_lines
 from codeken.context.matching import Match, match_task
 from codeken.context.neighbours import neighbours
-from codeken.context.sheet import Sheet, signature_piece, source_piece
+from codeken.context.sheet import BODY, Sheet, signature_piece, source_piece
 from codeken.core.redact import redact
 from codeken.core.symbols import CALLABLE_KINDS, FILE_KIND, Symbol, SymbolData
 from codeken.core.tokens import estimate
 from codeken.index.repository import Repository
 from codeken.navigate.overloads import principals
 from codeken.navigate.scope import Scope
-from codeken.navigate.sources import Sources
+from codeken.navigate.sources import Sources, Text
 
 # Shares of the budget: for all source, for the best match alone, and for any other.
 _SOURCE_SHARE, _FIRST_SHARE, _OTHER_SHARE = 0.75, 0.6, 0.25
-# Shares of the best score: below the first a match gets only a signature, and below the second nothing.
-_WORTH_SOURCE, _WORTH_NAMING = 0.6, 0.4
+# Scores: below the first a match gets only a signature, and below the second nothing.
+_WORTH_SOURCE, _WORTH_NAMING = 0.62, 0.45
 _SEEDS = 6
 # A larger budget weighs more candidates: one match and one neighbour for this many tokens.
 _TOKENS_PER_CANDIDATE = 120
 _FEWEST_CANDIDATES = 12
 _SMALLEST_EXCERPT = 60
 _SMALL_CONTAINER = 400
+_HEADING_TOKENS = 12
 _DROPPED_SHARE = 0.04
 
 
@@ -42,7 +43,7 @@ class Context(msgspec.Struct, frozen=True):
     text: str
     tokens: int
     symbols: list[Packed]
-    """Best first."""
+    """Best first. A member that lies within its class's text has no heading of its own."""
     dropped: list[str]
     """The handles of the matches and neighbours that did not fit, best first."""
 
@@ -54,21 +55,21 @@ def pack(repository: Repository, task: str, scope: Scope, budget: int) -> Contex
     if not matches:
         return None
     most = _FEWEST_CANDIDATES + budget // _TOKENS_PER_CANDIDATE
-    best = matches[0].score
-    matches = [match for match in matches[:most] if match.is_named or match.score >= best * _WORTH_NAMING]
+    matches = [m for m in matches[:most] if m.is_named or m.score >= _WORTH_NAMING] or matches[:most]
     kept = {symbol.id for symbol in principals(graph, [match.symbol for match in matches])}
     matches = [match for match in matches if match.symbol.id in kept] or matches
-    strong = [match for match in matches if match.is_named or match.score >= best * _WORTH_SOURCE]
+    strong = [match for match in matches if match.is_named or match.score >= _WORTH_SOURCE] or matches[:1]
     around = neighbours(graph, repository.config, strong[:_SEEDS], scope)[:most]
 
     packer = _Packer(Sources(repository), weights, budget)
-    packer.add_source(strong, int(packer.room * _SOURCE_SHARE))
+    packer.add_source(strong, _SOURCE_SHARE)
     members = packer.members_left_out(strong[:_SEEDS])
-    named = [match.symbol for match in matches]
-    turns = chain.from_iterable(zip_longest(around, members, named[len(strong) :]))
-    wanted = list({s.id: s for s in [*named[:_SEEDS], *filter(None, turns), *named]}.values())
+    matched = [match.symbol for match in matches]
+    turns = chain.from_iterable(zip_longest(around, members, matched[len(strong) :]))
+    wanted = list({s.id: s for s in [*matched[:_SEEDS], *filter(None, turns), *matched]}.values())
     packer.add_signatures(wanted)
-    packer.add_source(strong, packer.room)
+    whole = [m.symbol for m in strong if m.is_named or m.symbol.kind in (*CALLABLE_KINDS, "property")]
+    packer.add_whole([*whole, *members])
     return packer.finish(wanted)
 
 
@@ -76,31 +77,45 @@ class _Packer:
     def __init__(self, sources: Sources, weights: Mapping[str, float], budget: int) -> None:
         self._sources, self._weights, self._budget = sources, weights, budget
         self._sheet = Sheet()
-        self.room = budget - estimate(_dropped_line([], 999_999)) - int(budget * _DROPPED_SHARE)
-        """The tokens for code. The rest is kept for saying what was dropped."""
+        # The rest is kept for saying what was dropped.
+        self._room = budget - estimate(_dropped_line([], 999_999)) - int(budget * _DROPPED_SHARE)
 
-    def add_source(self, matches: Sequence[Match], limit: int) -> None:
-        """Where a symbol has only its signature or an excerpt so far, its whole text takes that place."""
+    def add_source(self, matches: Sequence[Match], share: float) -> None:
+        """Each match whole, or else in part, within a share of the budget."""
+        limit = int(self._room * share)
         for place, match in enumerate(matches):
-            text = self._sources.text(match.symbol.path)
-            symbol = text and text.current(match.symbol)
-            if text is None or symbol is None or not text.lines or self._sheet.has_source_of(symbol):
+            text, symbol = self._unshown(match.symbol)
+            if text is None:
                 continue
-            share = int(self._budget * (_OTHER_SHARE if place else _FIRST_SHARE))
-            lines = all_lines(symbol)
-            is_function = symbol.kind in (*CALLABLE_KINDS, "property")
-            is_prose = len(text.symbols) == 1
-            most = share if is_function or match.is_named else min(share, _SMALL_CONTAINER)
-            if limit == self.room and (is_function or match.is_named):
-                most = limit
-            if cost_of(text, lines) <= most and self._sheet.take(source_piece(text, symbol, lines), limit):
+            most = int(self._budget * (_OTHER_SHARE if place else _FIRST_SHARE))
+            is_container = symbol.kind not in (*CALLABLE_KINDS, "property")
+            # The members of a class are matches in their own right, if they matter.
+            most = min(most, _SMALL_CONTAINER) if is_container and not match.is_named else most
+            is_module = symbol.kind == FILE_KIND and not match.is_named
+            lines = own_lines(text, symbol) if is_module else all_lines(symbol)
+            if (
+                lines
+                and cost_of(text, lines) <= most
+                and self._sheet.take(source_piece(text, symbol, lines), limit)
+            ):
                 continue
-            if self._sheet.has_excerpt_of(symbol):
-                continue
-            room = min(most, share, limit - self._sheet.tokens - estimate(symbol.ref) - 12)
-            lines = lines if is_function or is_prose else own_lines(text, symbol)
+            room = min(most, limit - self._sheet.tokens - estimate(symbol.ref) - _HEADING_TOKENS)
+            lines = own_lines(text, symbol) if is_container else lines
             if room >= _SMALLEST_EXCERPT and (part := excerpt(text, symbol, lines, self._weights, room)):
                 self._sheet.take(source_piece(text, symbol, part), limit)
+
+    def add_whole(self, symbols: Sequence[Symbol]) -> None:
+        """Spend what is left on whole texts, each in the place of its signature or excerpt."""
+        for wanted in symbols:
+            text, symbol = self._unshown(wanted)
+            if text is not None and cost_of(text, all_lines(symbol)) <= self._room:
+                self._sheet.take(source_piece(text, symbol, all_lines(symbol)), self._room)
+
+    def _unshown(self, symbol: Symbol) -> tuple[Text | None, Symbol]:
+        """Its file and its current place. The file is None if there is no more of its source to show."""
+        text = self._sources.text(symbol.path)
+        current = text.current(symbol) if text and text.lines else None
+        return (None, symbol) if current is None or self._sheet.has_source_of(current) else (text, current)
 
     def members_left_out(self, matches: Sequence[Match]) -> list[Symbol]:
         """Of the classes and files that the task names, where those were too large to show whole."""
@@ -113,7 +128,7 @@ class _Packer:
     def add_signatures(self, symbols: Sequence[Symbol]) -> None:
         for symbol in symbols:
             if symbol.kind != FILE_KIND and not self._sheet.shows(symbol):
-                self._sheet.take(signature_piece(symbol), self.room)
+                self._sheet.take(signature_piece(symbol), self._room)
 
     def finish(self, wanted: Sequence[Symbol]) -> Context:
         dropped = [symbol for symbol in wanted if not self._sheet.shows(symbol)]
@@ -125,8 +140,12 @@ class _Packer:
             ):
                 named += 1
             text = (text + _dropped_line(dropped[:named], len(dropped))).lstrip("\n")
+        pieces = {piece.symbol.id: piece for piece in self._sheet.pieces}
+        shown = {symbol.id: symbol for symbol in wanted if self._sheet.shows(symbol)}
+        shown |= {key: piece.symbol for key, piece in pieces.items()}
         symbols = [
-            Packed(**asdict(SymbolData.of(piece.symbol)), form=piece.form) for piece in self._sheet.pieces
+            Packed(**asdict(SymbolData.of(symbol)), form=pieces[key].form if key in pieces else BODY)
+            for key, symbol in shown.items()
         ]
         return Context(text, estimate(text), symbols, [symbol.handle for symbol in dropped])
 

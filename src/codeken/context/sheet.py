@@ -63,9 +63,6 @@ class Sheet:
     def has_source_of(self, symbol: Symbol) -> bool:
         return any(piece.symbol.path == symbol.path and _holds(piece, symbol) for piece in self.pieces)
 
-    def has_excerpt_of(self, symbol: Symbol) -> bool:
-        return any(piece.symbol.id == symbol.id and piece.form == EXCERPT for piece in self.pieces)
-
     def take(self, piece: Piece, limit: int) -> bool:
         """Add a piece, in the place of those that it holds, unless that would pass `limit` tokens."""
         path = piece.symbol.path

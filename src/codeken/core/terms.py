@@ -23,6 +23,12 @@ _COMMON = frozenset(
     "an and are as at be by const def else for from function if in is it let none not null of on or "  # noqa: SIM905
     "return self that the this to true false var with".split()
 )
+# These are indexed, since names have them, but they say nothing in a sentence.
+_FILLER = """
+    about also am any been being but can could did do does don each fix get has have here how into its just
+    like make me more my need no now only our please should so some still such than their them then there
+    these they those too us very want was way we were what when where which while who why will would you your
+"""
 
 
 @cache
@@ -74,3 +80,9 @@ def terms(text: str | bytes) -> list[str]:
 def word_terms(text: str) -> list[str]:
     """The terms without those of whole identifiers, so that `padLeft` asks for what `pad left` does."""
     return terms(" ".join(split_words(text)))
+
+
+def without_filler(wanted: list[str]) -> list[str]:
+    """The terms of a sentence that say what it is about, or all of them if none does."""
+    filler = set(terms(_FILLER))
+    return [term for term in wanted if term not in filler] or wanted

@@ -65,4 +65,6 @@ def central_symbols(graph: Graph, users: Collection[str], homes: Collection[str]
 
 def _weight(symbol: Symbol) -> float:
     is_private = symbol.short_name.startswith(("_", "#"))
-    return (_PRIVATE_WEIGHT if is_private else 1) * (_VALUE_WEIGHT if symbol.kind in VALUE_KINDS else 1)
+    return (_PRIVATE_WEIGHT if is_private else 1) * (
+        _VALUE_WEIGHT if symbol.kind in (*VALUE_KINDS, "type") else 1
+    )

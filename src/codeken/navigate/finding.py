@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from codeken.core.config import Config
 from codeken.core.symbols import FILE_KIND, Symbol
-from codeken.core.terms import split_words, word_terms
+from codeken.core.terms import split_words, without_filler, word_terms
 from codeken.core.testfiles import is_test
 from codeken.navigate.mentions import mentions
 from codeken.navigate.overloads import principals
@@ -60,7 +60,11 @@ def find_symbols(
     ranked: dict[int, str] = {}
     # Tests have long names that hold any word, so their inexact matches wait for the source's.
     waiting: dict[int, str] = {}
-    for how, way in _Ways(graph, query).in_order(lambda: {*ranked.values(), *waiting.values()}):
+
+    def successes() -> set[str]:
+        return {*ranked.values(), *waiting.values()}
+
+    for how, way in _Ways(graph, query).in_order(successes):
         if how not in _BY_NAME:
             ranked |= {key: earlier for key, earlier in waiting.items() if key not in ranked}
         if len(ranked) > limit:
@@ -122,7 +126,7 @@ class _Ways:
         self._owner = f"{owner.rpartition('.')[2]}.".lower() if owner else ""
 
     def in_order(self, successes: Callable[[], set[str]]) -> Iterator[tuple[str, Graded]]:
-        """`successes` gives the ways that have matched so far. Each way does its work only once it is read."""
+        """`successes` gives the ways that have matched so far. A way does its work only once it is read."""
         yield EXACT, self._exact()
         if not successes():
             yield EXACT, self._mentioned()
@@ -146,7 +150,9 @@ class _Ways:
             yield PARTIAL, self._by_some_terms()
 
     def _exact(self) -> Graded:
-        yield from ((_entry(symbol), 0) for symbol in candidates(self._graph, self._query))
+        for symbol in candidates(self._graph, self._query):
+            # Many a class has a field `model`, and whoever types that more likely wants `Model`.
+            yield _entry(symbol), int(symbol.kind == "field" and symbol.name != self._query)
         if "/" in self._query:
             return
         spellings = [self._query, self._last, *(gap.join(self._words) for gap in ("", "_", "-"))]
@@ -192,7 +198,7 @@ class _Ways:
         paths = set(names.paths_holding(self._graph, self._query))
         files = search.entries_named(self._graph, (path.rpartition("/")[2] for path in paths))
         yield from (
-            (entry, entry.path.count("/"))
+            (entry, entry.path.count("/") + 100 * (f"{self._query}." not in f"{entry.path}."))
             for entry in files
             if entry.kind == FILE_KIND and entry.path in paths
         )
@@ -208,16 +214,16 @@ class _Ways:
                 yield entry, distance + (not self._is_under_owner(entry))
 
     def _by_terms(self, *fields: Field) -> Graded:
-        wanted = set(self._terms)
-        for entry in search.entries_with_terms(self._graph, self._terms, fields):
-            in_name = len(wanted & _own_terms(_short_name(entry)))
+        wanted = without_filler(self._terms)
+        for entry in search.entries_with_terms(self._graph, wanted, fields):
+            in_name = len(_own_terms(_short_name(entry)).intersection(wanted))
             yield entry, (entry.kind == FILE_KIND) * len(wanted) - in_name
 
     def _by_some_terms(self) -> Graded:
         """The names that hold the most of the query, by the rarity of its words."""
         weights: dict[Entry, float] = {}
         written = set(re.findall(r"[\w$]+", self._query.lower()))
-        for term in self._terms if not self._is_one_word or not self._query.isascii() else ():
+        for term in without_filler(self._terms) if not self._is_one_word or not self._query.isascii() else ():
             count = search.frequency(self._graph, term, _COMMON_TERM)
             if not 0 < count < _COMMON_TERM:
                 continue
@@ -229,7 +235,7 @@ class _Ways:
         yield from ((entry, -weight) for entry, weight in weights.items())
 
     def _is_under_owner(self, entry: Entry) -> bool:
-        return self._owner in entry.name.lower()
+        return not self._owner or (entry.kind != FILE_KIND and self._owner in entry.name.lower())
 
     def _is_known_word(self) -> bool:
         """Words that the code uses are less likely a slip than a look for docs."""

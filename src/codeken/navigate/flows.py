@@ -60,7 +60,7 @@ class Flows:
         pending, seen, count = deque([(start, root)]), {start.id}, 0
         while pending:
             symbol, step = pending.popleft()
-            hops = self._without_classes(self._hops(symbol, is_start=step is root))
+            hops = self._branches(symbol, is_start=step is root)
             kept = hops[: max(limit - count, 0)] if step.depth < depth else []
             step.hidden, count = len(hops) - len(kept), count + len(kept)
             for hop in kept:
@@ -68,7 +68,7 @@ class Flows:
                 child.overrides = len(self._overrides_of(hop.symbol)) if hop.is_virtual else 0
                 children.setdefault(id(step), []).append(child)
                 if hop.symbol.id in seen:
-                    child.repeated = bool(self._hops(hop.symbol))
+                    child.repeated = bool(self._branches(hop.symbol))
                 else:
                     seen.add(hop.symbol.id)
                     pending.append((hop.symbol, child))
@@ -117,7 +117,13 @@ class Flows:
         if symbol.kind == "class" and not is_start:
             return []  # Calling a class runs its constructor, which has an edge of its own.
         hops: dict[int, _Hop] = {}
-        for callee, edge in self._calls.made_by(symbol):
+        made = self._calls.made_by(symbol)
+        # An inner function that is called is a step of its own. One that is passed on is part of its parent.
+        stepped_into = {call.callee.id: call.callee for call in made if call.callee.parent == symbol.id}
+        apart = {key for inner in stepped_into.values() for key in self._calls.within(inner)}
+        own = [call for call in made if call.edge.source not in apart]
+        # Inner functions that only call each other would otherwise be lost.
+        for callee, edge in own + [call for call in made if call.callee.id in stepped_into]:
             is_super = edge.rule == Rule.SELF and callee.short_name == symbol.short_name
             is_bound = is_super or edge.role == Role.CONSTRUCT or edge.rule == Rule.STATIC
             if callee.path in self._scope:
@@ -144,10 +150,12 @@ class Flows:
             ]
         return self._overrides[symbol.id]
 
-    @staticmethod
-    def _without_classes(hops: list[_Hop]) -> list[_Hop]:
-        """A class's own constructor says all that the class would."""
+    def _branches(self, symbol: Symbol, is_start: bool = False) -> list[_Hop]:
+        """A class's own constructor says all that the class would, so only it is kept."""
+        hops = self._hops(symbol, is_start)
         constructed = {(hop.symbol.parent, hop.line) for hop in hops}
         return [
-            hop for hop in hops if hop.symbol.kind != "class" or (hop.symbol.id, hop.line) not in constructed
+            hop
+            for hop in hops
+            if (hop.symbol.kind != "class" or (hop.symbol.id, hop.line) not in constructed)
         ]

@@ -21,6 +21,7 @@ from codeken.navigate.sources import Sources
 from codeken.navigate.wording import NARROW, declaration, some_of
 
 _FOLDERS = 12
+_FEW = 500
 _ENTRY_SHARE = 0.15
 _MOST_SCRIPTS = 3
 # Each further symbol of a file counts for this much less, so that one file cannot fill the map.
@@ -51,9 +52,9 @@ def map_of(repository: Repository, scope: Scope, budget: int) -> Map:
     entries = entry_points(graph, Sources(repository), shown, languages.keys() - code - tests)
     ranked = _spread([(c.symbol, c.rank) for c in central_symbols(graph, (code - tests) | shown, shown)])
     # Where files use little of each other, the rest of their definitions fill the map.
-    if len(ranked) * 10 < budget:
+    if len(ranked) < _FEW:
         known = {symbol.id for symbol in ranked}
-        for path in sorted(shown, key=lambda path: (path.count("/"), path))[:budget]:
+        for path in sorted(shown, key=lambda path: (path.count("/"), path))[:_FEW]:
             file, *symbols = graph.symbols_in(path)
             ranked += [s for s in symbols if s.parent == file.id and s.exported and s.id not in known]
     heading = [

@@ -15,7 +15,7 @@ _MOST_WORDS = 60
 _LONGEST_WORD = 300
 _WORD = re.compile(r"""`?[\w$@/\\.#\[\]-]*[\w$](?:::?[\w.]+)*(?:", line \d+|[`(])?""")
 _IDENTIFIER = re.compile(r"[A-Za-z_$][A-Za-z0-9_$]*(?:\.[A-Za-z_$][A-Za-z0-9_$]*)*")
-_LIKE_CODE = re.compile(r"[_$`(@]|\w\.\w|[a-z0-9][A-Z]|[A-Z]{2}[a-z]")
+_LIKE_CODE = re.compile(r"[_$`(@/]|\w\.\w|[a-z0-9][A-Z]|[A-Z]{2}[a-z]")
 _PLACE = re.compile(r'(.*?\.[A-Za-z0-9]+)(?:(?::|", line )(\d{1,9}).*)?')
 _UNSPACED = re.compile(f"[{UNSPACED}]")
 _FOREIGN_LETTER = re.compile(r"[^\W\d_a-zA-Z\xc0-\u024f]")
@@ -28,12 +28,13 @@ class Mention(NamedTuple):
 
 
 def mentions(graph: Graph, text: str) -> list[Mention]:
-    """In the order of the text."""
+    """In the order of the text, except that plain words come last."""
     # Among words of another script, any Latin word stands out as code.
     is_foreign = len(_FOREIGN_LETTER.findall(text)) * 5 > len(text)
     pieces = (piece for piece in re.split(r'(?<!",)(?<!", line)\s+', text) if len(piece) <= _LONGEST_WORD)
     words = dict.fromkeys(word for piece in pieces for word in _WORD.findall(piece))
-    wanted = [word for word in words if is_foreign or _LIKE_CODE.search(word) or "/" in word]
+    wanted = [word for word in words if _LIKE_CODE.search(word)]
+    wanted += [word for word in words if is_foreign and not _LIKE_CODE.search(word)]
     found = []
     for word in wanted[:_MOST_WORDS]:
         written = word.strip("`(")

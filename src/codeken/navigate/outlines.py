@@ -18,7 +18,8 @@ from codeken.store.graph import Graph
 _WITH_BODY = (*CALLABLE_KINDS, "property")
 # A folder with more files than this shows its subfolders as one line each.
 _MOST_FILES = 40
-_SET_FIELDS_SHOWN = 24
+_MOST_FIELD_LINES = 25
+_FIELDS_SHOWN = 24
 
 
 class Outlined(SymbolData, frozen=True):
@@ -98,20 +99,25 @@ def _outlined(symbol: Symbol, depth: int, set_by_method: bool = False) -> Outlin
     return Outlined(**asdict(data), depth=depth, set_by_method=set_by_method)
 
 
-def outline_lines(symbols: Sequence[Outlined]) -> list[str]:
-    """One line for each symbol, except that the fields which methods set share one."""
-    set_fields: dict[str, list[str]] = defaultdict(list)
+def outline_lines(symbols: Sequence[Outlined], every_field: bool = False) -> list[str]:
+    """A line for each symbol. Fields that methods set share one, as do all plain fields if there are many."""
+    owners = {symbol.name.rpartition(".")[0] for symbol in symbols}
+    plain = {s.handle for s in symbols if s.kind == "field" and s.depth and s.name not in owners}
+    shared = {symbol.handle for symbol in symbols if symbol.set_by_method}
+    if len(plain - shared) > _MOST_FIELD_LINES and not every_field:
+        shared |= plain
+    fields: dict[str, list[str]] = defaultdict(list)
     for symbol in symbols:
-        if symbol.set_by_method:
+        if symbol.handle in shared:
             owner, _, name = symbol.name.rpartition(".")
-            set_fields[owner].append(name)
+            fields[owner].append(name)
     lines = []
     for symbol in symbols:
         indent = "  " * symbol.depth
-        if not symbol.set_by_method:
+        if symbol.handle not in shared:
             lines.append(indent + listed(symbol, qualified=symbol.depth == 0))
-        elif names := set_fields.pop(symbol.name.rpartition(".")[0], None):
-            lines.append(f"{indent}fields: {some_of(names, _SET_FIELDS_SHOWN)}")
+        elif names := fields.pop(symbol.name.rpartition(".")[0], None):
+            lines.append(f"{indent}fields: {some_of(names, _FIELDS_SHOWN)}")
     return lines
 
 

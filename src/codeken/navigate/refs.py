@@ -8,12 +8,13 @@ from collections.abc import Sequence
 from codeken.core.config import Config
 from codeken.core.errors import KenError, NotFoundError
 from codeken.core.facts import Role
-from codeken.core.symbols import CALLABLE_KINDS, FILE_KIND, Symbol, SymbolData, ids_of_handle
+from codeken.core.symbols import CALLABLE_KINDS, FILE_KIND, Symbol, SymbolData, file_symbol_id, ids_of_handle
 from codeken.core.testfiles import is_test
 from codeken.navigate.overloads import principals
 from codeken.navigate.spelling import similar_names
+from codeken.navigate.wording import VALUE_KINDS
 from codeken.store.graph import Graph
-from codeken.store.names import paths_under, symbols_named_any
+from codeken.store.names import paths_holding, paths_under, symbols_named_any
 
 _LISTED_CANDIDATES = 12
 _SUGGESTIONS = 3
@@ -37,12 +38,13 @@ def resolve(graph: Graph, ref: str) -> Symbol:
 
 def candidates(graph: Graph, ref: str) -> list[Symbol]:
     """Every symbol that a ref names exactly, with those of test files last."""
-    found = _exact(graph, ref) or _exact(graph, ref.strip().strip("`").removesuffix("()"))
-    return _source_first(found)
+    bare = ref.strip().strip("`").removesuffix("()")
+    return _source_first(_exact(graph, ref) or (_exact(graph, bare) if bare != ref else []))
 
 
 def ambiguous(ref: str, found: Sequence[Symbol]) -> NotFoundError:
-    lines = [f'"{ref}" names {len(found):,} symbols; pick one by its handle, or as path#name']
+    ways = "its handle" + (", or as path#name" if len({symbol.ref for symbol in found}) > 1 else "")
+    lines = [f'"{ref}" names {len(found):,} symbols; pick one by {ways}']
     lines += [f"{s.handle} {s.kind} {s.ref}  :{s.line}" for s in found[:_LISTED_CANDIDATES]]
     if (rest := len(found) - _LISTED_CANDIDATES) > 0:
         lines.append(f"... {rest:,} more; --json lists them all")
@@ -110,25 +112,39 @@ def _in_file(graph: Graph, ref: str) -> list[Symbol]:
 def _named(graph: Graph, name: str) -> list[Symbol]:
     namesakes = graph.symbols_named(name.rpartition(".")[2])
     found = [s for s in namesakes if s.kind != FILE_KIND and _ends_with(s.name, name)]
-    if len(found) > 1 and any(symbol.name == name for symbol in found):
-        # Nobody outside a function can mean its locals by that name.
+    in_full = [symbol for symbol in found if symbol.name == name]
+    if in_full and len(in_full) < len(found):
+        # A function's local is no rival of a symbol that has this very name, nor is a field of a definition.
         parents = graph.symbols(symbol.parent for symbol in found)
-        found = [s for s in found if s.name == name or parents[s.parent].kind not in CALLABLE_KINDS]
+        is_defined = any(s.kind not in VALUE_KINDS and not is_test(s.path, Config()) for s in in_full)
+        minor = (*VALUE_KINDS, "property") if is_defined else ()
+        found = [
+            s
+            for s in found
+            if s.name == name or (s.kind not in minor and parents[s.parent].kind not in CALLABLE_KINDS)
+        ]
     return principals(graph, found)
 
 
 def _dotted(graph: Graph, ref: str) -> list[Symbol]:
     """A name under its module, as in `shop.cart.Cart`, or under a package above it, or a module itself."""
-    if "." not in ref:
+    if "." not in ref or "/" in ref:
         return []
     last = ref.rpartition(".")[2]
     namesakes = [s for s in graph.symbols_named(last) if s.kind != FILE_KIND and ref.endswith(f".{s.name}")]
     modules = [(symbol, _module_of(symbol.path), ref.removesuffix(f".{symbol.name}")) for symbol in namesakes]
-    files = symbols_named_any(graph, [f"{last}.py", "__init__.py"])
-    found = [file for file in files if _ends_with(_module_of(file.path), ref)]
+    found = _python_modules(graph, ref)
     found += [symbol for symbol, module, written in modules if _ends_with(module, written)]
     found = found or [symbol for symbol, module, written in modules if f".{written}." in f".{module}"]
     return principals(graph, found)
+
+
+def _python_modules(graph: Graph, dotted: str) -> list[Symbol]:
+    stem = dotted.replace(".", "/")
+    packages = [
+        path for path in paths_holding(graph, f"{stem}/__init__.py") if _ends_with(_module_of(path), dotted)
+    ]
+    return files_named(graph, f"{stem}.py") + list(graph.symbols(map(file_symbol_id, packages)).values())
 
 
 def _inherited(graph: Graph, ref: str) -> list[Symbol]:

@@ -14,6 +14,7 @@ from codeken.index.repository import Repository
 from codeken.navigate.wording import clipped
 
 LINE_WIDTH = 140
+_LONGEST_COMMENT = 20
 
 
 class Text(NamedTuple):
@@ -27,6 +28,16 @@ class Text(NamedTuple):
 
     def of(self, symbol: Symbol) -> str:
         return self.between(symbol.first_line, symbol.end_line)
+
+    def start_with_comment(self, symbol: Symbol) -> int:
+        """The first line, or that of a short `/** */` comment just above, which may hold the types."""
+        above = symbol.first_line - 1
+        if above and self.between(above, above).rstrip().endswith("*/"):
+            for line in range(above, max(above - _LONGEST_COMMENT, 0), -1):
+                start = self.between(line, line).lstrip()
+                if not start.startswith("*"):
+                    return line if start.startswith("/**") else symbol.first_line
+        return symbol.first_line
 
     def current(self, symbol: Symbol) -> Symbol | None:
         """The symbol where it stands now, which differs if the graph is behind the file."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from codeken.core.redact import redact
-from codeken.core.symbols import FILE_KIND, Symbol, SymbolData
+from codeken.core.symbols import CALLABLE_KINDS, FILE_KIND, Symbol, SymbolData
 
 AnySymbol = Symbol | SymbolData
 
@@ -40,10 +40,11 @@ def declaration(symbol: AnySymbol, qualified: bool = True, width: int | None = _
     name = symbol.name if qualified else short_name
     # The name may be written with a receiver, as in `self.total` or `Cart.prototype.total`.
     written = re.search(rf"(?<![\w$.])(?:[\w$]+\.)*{re.escape(short_name)}(?![\w$])", symbol.signature)
-    if written is None or "(" in symbol.signature[: written.start()]:
+    before = symbol.signature[: written.start()] if written else ""
+    if written is None or before.count("(") > before.count(")"):
         text = f"{name} {symbol.signature}" if symbol.signature else f"{symbol.kind} {name}"
     elif owner:
-        text = symbol.signature[: written.start()] + name + symbol.signature[written.end() :]
+        text = before + name + symbol.signature[written.end() :]
     else:
         text = symbol.signature
     if symbol.kind == "property" and not re.match(r"(?:\w+ )*?[gs]et ", text):
@@ -52,17 +53,24 @@ def declaration(symbol: AnySymbol, qualified: bool = True, width: int | None = _
         return text
     if symbol.kind in VALUE_KINDS:
         return clipped(text, min(width, _VALUE_WIDTH) + len(owner))
-    return clipped(_without_parameter_types(text) if len(text) > width else text, width + len(owner))
+    if len(text) > width and symbol.kind in CALLABLE_KINDS:
+        text = _without_parameter_types(text)
+    return clipped(text, width + len(owner))
 
 
 def _without_parameter_types(signature: str) -> str:
     """Names of all parameters say more than the types of the first few. `=` marks one with a default."""
-    kept, depth, is_skipping = [], 0, False
+    kept: list[str] = []
+    opened: list[str] = []
+    is_skipping = False
     for token in _SIGNATURE_TOKEN.findall(signature):
-        depth += (token in _OPENERS) - (token in _CLOSERS)
-        if depth < 1 or (depth == 1 and token == ","):
+        if token in _OPENERS:
+            opened.append(token)
+        elif token in _CLOSERS:
+            del opened[-1:]
+        if not opened or (opened == ["("] and token == ","):
             is_skipping = False
-        elif depth == 1 and token in (":", "="):
+        elif opened == ["("] and token in (":", "="):
             is_skipping = True
             kept.append("=" * (token == "="))
         if not is_skipping:

@@ -65,7 +65,7 @@ def write_possible(possible: list[PossibleCall], total: int, page: Page) -> None
     for call in possible:
         groups.setdefault(call.via, []).append(call)
     for via, calls in groups.items():
-        count = counted(len(calls), "call")
+        count = ("at least " if total > len(possible) else "") + counted(len(calls), "call")
         why = (
             f"{count} of {via}, which it overrides" if via else f"{count} of that name on an unknown receiver"
         )

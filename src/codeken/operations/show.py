@@ -9,17 +9,18 @@ from codeken.core.errors import KenError, NotFoundError
 from codeken.core.symbols import FILE_KIND, Symbol, SymbolData
 from codeken.navigate.outlines import Outlined, members_of, outline_lines
 from codeken.navigate.overloads import forms_of
-from codeken.navigate.refs import resolve
+from codeken.navigate.refs import candidates, resolve
 from codeken.navigate.sources import Sources, numbered
 from codeken.navigate.wording import located, place_of
 from codeken.operations import Group, Page, Param, Ref, Session, operation
+from codeken.store.graph import Graph
 
 PLACE, SIGNATURE, DOCS, SOURCE = range(4)
 
 
 class Shown(SymbolData, frozen=True):
     first_line: int
-    """Where its source starts, decorators included."""
+    """Where its source starts, with its decorators and a short doc comment."""
     doc: str
     members: list[Outlined]
     source: str
@@ -58,7 +59,7 @@ def _write_docs(symbol: Shown, page: Page) -> None:
     if symbol.doc:
         page.code(symbol.doc)
     if symbol.members:
-        page.items(outline_lines(symbol.members), "members")
+        page.items(outline_lines(symbol.members, every_field=True), "members")
 
 
 def _write_source(symbol: Shown, page: Page) -> None:
@@ -89,10 +90,8 @@ def show(
     missing = []
     for ref in dict.fromkeys(refs):
         try:
-            symbol = resolve(graph, ref)
-            is_by_name = ref.rstrip("()").endswith(symbol.short_name)
-            for form in forms_of(graph, symbol) if is_by_name and level > PLACE else [symbol]:
-                shown[form.id] = _shown(sources, form, level)
+            for symbol in _meant(graph, ref, with_forms=level > PLACE):
+                shown[symbol.id] = _shown(sources, symbol, level)
         except KenError as error:
             if len(refs) == 1:
                 if isinstance(error, NotFoundError):
@@ -102,15 +101,26 @@ def show(
     return Showing(list(shown.values()), missing)
 
 
+def _meant(graph: Graph, ref: str, with_forms: bool) -> list[Symbol]:
+    """Namesakes within one file, such as an interface and a constant, are simply all shown."""
+    found = candidates(graph, ref)
+    if len({symbol.ref for symbol in found}) != 1:
+        found = [resolve(graph, ref)]
+    if with_forms and ref.rstrip("()").endswith(found[0].short_name):
+        return [form for symbol in found for form in forms_of(graph, symbol)]
+    return found
+
+
 def _shown(sources: Sources, symbol: Symbol, level: int) -> Shown:
     if symbol.kind == FILE_KIND and level < DOCS:
         return Shown(**asdict(SymbolData.of(symbol)), first_line=1, doc="", members=[], source="")
     text, symbol = sources.holding(symbol)
     members = members_of(text.symbols, symbol, depth=1) if level == DOCS else []
+    first_line = text.start_with_comment(symbol)
     return Shown(
         **asdict(SymbolData.of(symbol)),
-        first_line=symbol.first_line,
+        first_line=first_line,
         doc=symbol.doc if level >= DOCS else "",
         members=[member for member in members if member.depth == 1],
-        source=text.of(symbol) if level == SOURCE else "",
+        source=text.between(first_line, symbol.end_line) if level == SOURCE else "",
     )
