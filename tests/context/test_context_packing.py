@@ -177,3 +177,15 @@ def test_a_field_named_in_passing_does_not_push_out_the_code(repo):
     repo.write("split.py", "def split_chunks(small):\n    return small\n")
     result = repo.json("context", "split chunks are too small with max_size")
     assert ("split_chunks", "body") in forms(result)
+
+
+def test_a_named_file_too_large_to_fit_gives_its_methods(repo):
+    methods = "".join(f"    def step{n}(self):\n" + "        print(self)\n" * 30 for n in range(8))
+    repo.write("my app/job.py", f"class Job:\n{methods}")
+    shown = dict(forms(repo.json("context", "my app/job.py", "--budget", 600)))
+    assert (shown["Job"], shown["Job.step0"], shown["Job.step7"]) == ("signature", "body", "signature")
+
+
+def test_a_name_with_many_definitions_and_no_words_is_still_found(repo):
+    repo.write({f"m{n}.py": "def f(): pass\n" for n in range(10)})
+    assert forms(repo.json("context", "f"))[0] == ("f", "body")

@@ -5,7 +5,7 @@ def test_a_call_in_a_callback_belongs_to_the_file_and_other_languages_are_no_pos
     repo.write(
         {
             "a.ts": "export class Job {\n  run() {}\n}\n",
-            "a.test.js": 'import { Job } from "./a";\nit("x", (job) => {\n  new Job().run();\n  job.run();\n});\n',
+            "a.test.js": 'import { Job } from "./a";\nit("x", (j) => {\nnew Job().run();\nj.run();\n});\n',
             "b.py": "def f(job):\n    job.run()\n",
         }
     )

@@ -97,7 +97,7 @@ def _with_named(matches: list[Match], named: list[Mention], scope: Scope, scorer
     for mention in named:
         symbols = [symbol for symbol in mention.symbols if symbol.path in scope]
         rivals = [symbol for symbol in symbols if not scorer.in_tests(symbol.path)] or symbols
-        for symbol in symbols if len(rivals) <= _MOST_RIVALS else ():
+        for symbol in symbols if len(rivals) <= _MOST_RIVALS or not matches else ():
             is_subject = is_short and rivals == [symbol]
             is_first = is_subject and (symbol.kind != "field" or "." in mention.written)
             worth = _SUBJECT if is_first else _MENTION * scorer.prior(symbol) / len(rivals)

@@ -122,8 +122,9 @@ class _Packer:
         members = []
         for symbol, _, is_named in matches:
             if is_named and symbol.kind not in CALLABLE_KINDS and (text := self._sources.text(symbol.path)):
-                members += [m for m in text.members(symbol) if m.kind != "field" and not self._sheet.shows(m)]
-        return sorted(members, key=lambda member: not member.exported)
+                own = sorted(text.members(symbol), key=lambda member: not member.exported)
+                members += own + [inner for one in own if one.kind == "class" for inner in text.members(one)]
+        return [member for member in members if member.kind != "field" and not self._sheet.shows(member)]
 
     def add_signatures(self, symbols: Sequence[Symbol]) -> None:
         for symbol in symbols:

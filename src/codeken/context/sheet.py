@@ -5,11 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from codeken.core.redact import redact
 from codeken.core.symbols import FILE_KIND, Symbol
 from codeken.core.tokens import estimate
 from codeken.navigate.sources import Text, runs
-from codeken.navigate.wording import listed
+from codeken.navigate.wording import lines_of, listed
 
 BODY, EXCERPT, SIGNATURE = "body", "excerpt", "signature"
 
@@ -28,10 +30,9 @@ def signature_piece(symbol: Symbol) -> Piece:
 def source_piece(text: Text, symbol: Symbol, lines: Sequence[int]) -> Piece:
     """Source under a heading that gives its lines. After a gap, a mark gives the line where it goes on."""
     is_whole = len(lines) > symbol.end_line - symbol.first_line
+    span = lines_of(replace(symbol, line=symbol.first_line))
     name = "" if symbol.kind == FILE_KIND else f" {symbol.name}"
-    parts = [
-        f"{symbol.handle}{name}  :{symbol.first_line}-{symbol.end_line}{'' if is_whole else ' (in part)'}"
-    ]
+    parts = [f"{symbol.handle}{name}  {span}{'' if is_whole else ' (in part)'}"]
     passages = [(symbol.first_line, symbol.end_line)] if is_whole else list(_passages(text, lines))
     for first, last in passages:
         if first > symbol.first_line:

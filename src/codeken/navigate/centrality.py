@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Collection
-from math import sqrt
+from math import log10, sqrt
 from typing import NamedTuple
 
 from codeken.core.symbols import FILE_KIND, Symbol
@@ -20,7 +20,7 @@ from codeken.store.topology import uses_across_files
 _DAMPING = 0.6
 _MOST_SYMBOLS = 3000
 _PRIVATE_WEIGHT = 0.3
-_VALUE_WEIGHT = 0.4
+_VALUE_WEIGHT = 0.6
 
 
 class Central(NamedTuple):
@@ -64,7 +64,8 @@ def central_symbols(graph: Graph, users: Collection[str], homes: Collection[str]
 
 
 def _weight(symbol: Symbol) -> float:
-    is_private = symbol.short_name.startswith(("_", "#"))
-    return (_PRIVATE_WEIGHT if is_private else 1) * (
-        _VALUE_WEIGHT if symbol.kind in (*VALUE_KINDS, "type") else 1
-    )
+    """A large definition tells more about a project than a small helper that is used as much."""
+    weight = log10(10 + symbol.end_line - symbol.line)
+    if symbol.short_name.startswith(("_", "#")):
+        weight *= _PRIVATE_WEIGHT
+    return weight * (_VALUE_WEIGHT if symbol.kind in (*VALUE_KINDS, "type") else 1)

@@ -14,6 +14,8 @@ from codeken.store.graph import Graph
 _MOST_WORDS = 60
 _LONGEST_WORD = 300
 _WORD = re.compile(r"""`?[\w$@/\\.#\[\]-]*[\w$](?:::?[\w.]+)*(?:", line \d+|[`(])?""")
+# The spaces within `"a.py", line 3` are no gap, and Chinese has only its punctuation for one.
+_GAP = re.compile(r'(?<!",)(?<!", line)\s+|[\u3001\u3002\uff01\uff0c\uff1a\uff1b\uff1f]')
 _IDENTIFIER = re.compile(r"[A-Za-z_$][A-Za-z0-9_$]*(?:\.[A-Za-z_$][A-Za-z0-9_$]*)*")
 _LIKE_CODE = re.compile(r"[_$`(@/]|\w\.\w|[a-z0-9][A-Z]|[A-Z]{2}[a-z]")
 _PLACE = re.compile(r'(.*?\.[A-Za-z0-9]+)(?:(?::|", line )(\d{1,9}).*)?')
@@ -29,9 +31,11 @@ class Mention(NamedTuple):
 
 def mentions(graph: Graph, text: str) -> list[Mention]:
     """In the order of the text, except that plain words come last."""
+    if len(text) <= _LONGEST_WORD and (symbols := candidates(graph, text.strip())):
+        return [Mention(text.strip(), symbols)]
     # Among words of another script, any Latin word stands out as code.
     is_foreign = len(_FOREIGN_LETTER.findall(text)) * 5 > len(text)
-    pieces = (piece for piece in re.split(r'(?<!",)(?<!", line)\s+', text) if len(piece) <= _LONGEST_WORD)
+    pieces = (piece for piece in _GAP.split(text) if len(piece) <= _LONGEST_WORD)
     words = dict.fromkeys(word for piece in pieces for word in _WORD.findall(piece))
     wanted = [word for word in words if _LIKE_CODE.search(word)]
     wanted += [word for word in words if is_foreign and not _LIKE_CODE.search(word)]

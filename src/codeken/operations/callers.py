@@ -2,7 +2,7 @@ from __future__ import annotations
 
 import msgspec
 
-from codeken.core.symbols import SymbolData
+from codeken.core.symbols import FILE_KIND, SymbolData
 from codeken.navigate.refs import resolve
 from codeken.navigate.scope import Scope
 from codeken.navigate.sources import Sources
@@ -56,6 +56,8 @@ def write_callers(result: Callers, page: Page) -> None:
         if not result.total_possible:
             page.note("0 calls of that name stayed unresolved")
     write_possible(result.possible, result.total_possible, page)
+    if result.symbol.kind == FILE_KIND:
+        page.note("a file is not called; `ken deps --reverse` lists what imports it")
     if result.other_uses:
         page.note(f"{counted(result.other_uses, 'other use')}; `ken refs {result.symbol.handle}` lists them")
 
