@@ -119,6 +119,34 @@ class Methods:
     ) -> dict[str, Any]:
         """Get the code for a task: source of the best matches, signatures of their neighbours."""
 
+    def check(
+        self,
+        paths: str | PathLike[str] | Sequence[str | PathLike[str]] | None = None,
+        *,
+        staged: bool = False,
+        base: str | None = None,
+    ) -> dict[str, Any]:
+        """Name the calls and imports that uncommitted edits broke."""
+
+    def impact(
+        self,
+        ref: str | PathLike[str] | None = None,
+        *,
+        diff: bool = False,
+        base: str | None = None,
+        depth: int = 2,
+        limit: int | None = None,
+    ) -> dict[str, Any]:
+        """List what depends on a symbol or on the uncommitted changes, and the tests that reach it."""
+
+    def changes(
+        self,
+        *,
+        epoch: int | None = None,
+        limit: int | None = None,
+    ) -> dict[str, Any]:
+        """List the symbols that were added, removed, re-signed or edited."""
+
     def export(
         self,
         *,
@@ -133,6 +161,13 @@ class Methods:
         jobs: int | None = None,
     ) -> dict[str, Any]:
         """Bring the graph up to date now."""
+
+    def status(
+        self,
+        *,
+        skipped: bool = False,
+    ) -> dict[str, Any]:
+        """Show what the graph holds, how sure it is, and whether it is fresh."""
 
     def watch(
         self,

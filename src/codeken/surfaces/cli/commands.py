@@ -16,7 +16,9 @@ ROOT = parameter(
     "root", Annotated[str, Param("The repository; by default the one around this folder", metavar="DIR")]
 )
 JSON = parameter("json", Annotated[bool, Param("Print JSON instead of text")], default=False)
-REFRESH = parameter("refresh", Annotated[bool, Param("Answer from the graph as it was last indexed")], default=True)
+REFRESH = parameter(
+    "refresh", Annotated[bool, Param("Answer from the graph as it was last indexed")], default=True
+)
 BUDGET = parameter("budget", Budget)
 COMMON_FLAGS = (ROOT, JSON, REFRESH, BUDGET)
 
