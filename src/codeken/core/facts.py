@@ -200,3 +200,5 @@ class FileFacts(Struct):
     references: list[Reference]
     texts: list[bytes]
     """Each symbol's own text, without its members, for search."""
+    error_line: int = 0
+    """The line of the first syntax error, if there is one."""

@@ -21,7 +21,7 @@ def graph_records(graph: Graph) -> Iterator[Record]:
             "language": file.language,
             "lines": file.lines,
             "skipped": file.skipped or None,
-            "syntax_error": bool(file.broken),
+            "error_line": file.error_line or None,
         }
         for symbol in graph.symbols_in(path):
             yield {

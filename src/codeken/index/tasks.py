@@ -89,13 +89,13 @@ def _extract(root: Path, wanted: Wanted, rules: reading.Rules) -> FileRows:
     stamp = "" if may_hide_an_edit(wanted.changed_ns, time.time_ns()) else wanted.stamp
     data, skipped = (b"", wanted.skipped) if wanted.skipped else reading.load(root, wanted.path, rules)
     blob = "" if skipped else reading.blob_id(data)
-    record = FileRecord(wanted.id, wanted.path, "", blob, "", 0, False, wanted.size, stamp)
+    record = FileRecord(wanted.id, wanted.path, "", blob, "", 0, 0, wanted.size, stamp)
     if blob and blob == wanted.known_blob:
         return FileRows(record, b"", b"", [], [], b"")
     content = reading.skipped(wanted.path, skipped) if skipped else reading.read(wanted.path, data, rules)
     record.language, record.skipped = content.language, content.skipped
     record.lines = 0 if content.skipped else content.facts.symbols[0].end_line
-    record.broken = content.facts.interface.broken
+    record.error_line = content.facts.error_line
     return file_rows(record, content.facts)
 
 

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
 import msgspec
@@ -24,6 +25,8 @@ from codeken.store.facts_cache import FactsCache
 
 if TYPE_CHECKING:
     from codeken.index.repository import Repository
+
+_KEPT_FILES = 64
 
 Overlay = Mapping[str, reading.Content | None]
 """The files that differ from the work tree. None stands for one that the view lacks."""
@@ -79,6 +82,9 @@ class View:
         self._graph = repository.graph
         self.overlay = overlay
         self._links: dict[str, FileLinks] = {}
+        self._stored_interface = lru_cache(_KEPT_FILES)(self._graph.interface)
+        self._stored_references = lru_cache(_KEPT_FILES)(self._graph.references)
+        self._relinked_edges = lru_cache(_KEPT_FILES)(self._link_edges)
 
     @cached_property
     def _stored_languages(self) -> dict[str, str]:
@@ -119,11 +125,17 @@ class View:
 
     def interface(self, path: str) -> Interface:
         content = self.overlay.get(path)
-        return content.facts.interface if content else self._graph.interface(path)
+        return content.facts.interface if content else self._stored_interface(path)
 
     def references(self, path: str) -> list[Reference]:
         content = self.overlay.get(path)
-        return content.facts.references if content else self._graph.references(path)
+        return content.facts.references if content else self._stored_references(path)
+
+    def error_line(self, path: str) -> int:
+        """The line of a file's first syntax error, or 0."""
+        content = self.overlay.get(path)
+        record = None if path in self.overlay else self._graph.file(path)
+        return content.facts.error_line if content else record.error_line if record else 0
 
     def symbols_in(self, path: str) -> list[Symbol]:
         if path not in self.overlay:
@@ -158,8 +170,22 @@ class View:
         return self._links[path]
 
     def edges_in(self, path: str) -> list[Edge]:
-        if path not in self.affected:
-            return self._graph.edges_in(path)
+        return self._relinked_edges(path) if path in self.affected else self._graph.edges_in(path)
+
+    def edges_from(self, source: Symbol) -> list[Edge]:
+        if source.path not in self.affected:
+            return self._graph.edges_from(source)
+        return [edge for edge in self._relinked_edges(source.path) if edge.source == source.id]
+
+    @cached_property
+    def _relinked_by_target(self) -> dict[int, list[Edge]]:
+        by_target = defaultdict(list)
+        for path in self.affected:
+            for edge in self._relinked_edges(path):
+                by_target[edge.target].append(edge)
+        return by_target
+
+    def _link_edges(self, path: str) -> list[Edge]:
         edges = self.links(path).edges
         return [
             Edge(source, target, path, line, name, Role(role), Rule(rule))
@@ -169,7 +195,7 @@ class View:
     def edges_to(self, targets: Iterable[int]) -> list[Edge]:
         wanted = set(targets)
         edges = [edge for edge in self._graph.edges_to(wanted) if edge.path not in self.affected]
-        edges += [edge for path in self.affected for edge in self.edges_in(path) if edge.target in wanted]
+        edges += [edge for target in sorted(wanted) for edge in self._relinked_by_target.get(target, ())]
         return sorted(edges, key=lambda edge: (edge.path, edge.line))
 
     def guesses_named(self, name: str) -> list[Guess]:

@@ -77,9 +77,11 @@ class Calls:
 
     def constructed_by(self, callee: Value) -> Value:
         """The instances of something that is no class, such as a function with a prototype."""
-        if type(callee) is Function or type(callee) is Instance or type(callee) is Intersection:
-            if self._evaluator.language.construct_member:
-                return self.call(callee, _NEW_WITH_NO_ARGUMENTS)
+        if (
+            isinstance(callee, Function | Instance | Intersection)
+            and self._evaluator.language.construct_member
+        ):
+            return self.call(callee, _NEW_WITH_NO_ARGUMENTS)
         return ANYTHING
 
     def call(self, callee: Value, site: Site) -> Value:
@@ -281,12 +283,12 @@ class Calls:
 
     def guarded_type(self, callee: Value, site: Site, position: int) -> Value | None:
         """The type that a true result proves of an argument, if the callee is a type guard."""
-        if type(callee) is Function and (signature := self.choose(callee, site)):
-            if signature.guards == position:
-                guard = self._evaluator.value_in(callee.declaration.file, signature.guard)
-                bindings = self._solve(callee, signature, site) if is_open(guard) else callee.bindings
-                return self._evaluator.generics.substitute(guard, bindings)
-        return None
+        signature = self.choose(callee, site) if type(callee) is Function else None
+        if type(callee) is not Function or signature is None or signature.guards != position:
+            return None
+        guard = self._evaluator.value_in(callee.declaration.file, signature.guard)
+        bindings = self._solve(callee, signature, site) if is_open(guard) else callee.bindings
+        return self._evaluator.generics.substitute(guard, bindings)
 
 
 def _may_hold_callback(value: Value) -> bool:

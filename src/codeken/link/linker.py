@@ -35,6 +35,8 @@ from codeken.link.values import (
 
 # Past this many loaded files the linker starts afresh, which bounds its memory and changes no answer.
 MAX_LOADED_FILES = 3000
+# A call that may reach more definitions than this is unlikely to reach any given one, so it is a guess.
+MAX_CALLEES = 6
 
 
 class FileLinks(NamedTuple):
@@ -156,6 +158,11 @@ class _Linking:
 
     def _add_call(self, reference: Reference, call: Call, targets: Targets) -> None:
         receiver_unknown = False
+        if (
+            len(targets) > MAX_CALLEES
+            and len({t.declaration for t in targets if type(t) is Found}) > MAX_CALLEES
+        ):
+            targets = (ANYTHING,)
         for target in targets:
             if type(target) is Found:
                 self._add_call_of(reference, call, target)

@@ -172,7 +172,8 @@ class Members:
             definition = ancestor.declaration.definition
             closed &= type(definition) is ClassDef and not definition.altered
             closed &= ancestor.declaration.file.ours
-        return (Missing(Lack.MEMBER, name, display_name(declaration), closed),)
+        symbol = declaration.definition.symbol
+        return (Missing(Lack.MEMBER, name, display_name(declaration), closed, owner_symbol=symbol),)
 
     def _of_metaclass(self, declaration: Declaration, name: str) -> Targets:
         for ancestor in self._evaluator.lineages.of(declaration).order:

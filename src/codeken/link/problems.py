@@ -6,8 +6,17 @@ from enum import IntEnum
 from typing import TYPE_CHECKING, NamedTuple
 
 from codeken.core.edges import Rule
-from codeken.core.expressions import Call
-from codeken.core.facts import ClassDef, Form, FunctionDef, Parameter, Reference, Role
+from codeken.core.expressions import Call, Defined, InstanceOf
+from codeken.core.facts import (
+    TYPE_MARK,
+    ClassDef,
+    Form,
+    FunctionDef,
+    Parameter,
+    Reference,
+    Role,
+    TypeParameterDef,
+)
 from codeken.link.arguments import Match, match, positional
 from codeken.link.calls import open_parameters, signatures
 from codeken.link.members import display_name
@@ -55,9 +64,7 @@ class Problem(NamedTuple):
     """The name as written at the site."""
     message: str
     proof: Proof
-    lack: Lack | None = None
-    stem: str = ""
-    """A file that starts with this, though the graph leaves it out, would mend the problem."""
+    missing: Missing | None = None
 
 
 class Diagnosis:
@@ -70,9 +77,8 @@ class Diagnosis:
     def _report(
         self, reference: Reference, rule: str, message: str, proof: Proof, missing: Missing | None = None
     ) -> None:
-        lack, stem = (missing.lack, missing.stem) if missing else (None, "")
         site = reference.source, reference.line, reference.name
-        self.problems.append(Problem(rule, *site, message, proof, lack, stem))
+        self.problems.append(Problem(rule, *site, message, proof, missing))
 
     def check_reference(self, reference: Reference, targets: Targets) -> None:
         if reference.tolerant or not targets:
@@ -133,10 +139,13 @@ class Diagnosis:
                 proof = Proof.LIKELY
             is_direct = type(target.declaration.definition) in (FunctionDef, ClassDef)
             callee = evaluator.value_of(target)
-            if not is_direct and type(callee) is Function and not target.declaration.file.language.compiled:
-                # A function that a class's variable holds may be bound or not.
-                if target.receiver is not None:
-                    return None
+            # A function that a class's variable holds may be bound or not.
+            if (
+                not is_direct
+                and target.receiver is not None
+                and not target.declaration.file.language.compiled
+            ):
+                return None
         else:
             callee = target
         if type(callee) is TypeOf:
@@ -161,7 +170,11 @@ class Diagnosis:
         matches = [match(parameters, call) for parameters in overloads]
         if not matches or any(matched.fits for matched in matches):
             return None
-        if function.wrapped or not function.declaration.file.language.checks_arguments:
+        if (
+            function.wrapped
+            or _may_be_void(overloads[0], matches[0], function.declaration.file)
+            or not function.declaration.file.language.checks_arguments
+        ):
             proof = Proof.LIKELY
         name = display_name(callee.declaration if type(callee) is Class else function.declaration)
         if type(target) is Found and not function.declaration.definition.symbol and type(callee) is Function:
@@ -230,6 +243,16 @@ class Diagnosis:
         member = inherited.declarations[-1]
         owner = member.file.defined(member.key.rpartition(".")[0])
         return not (owner and type(owner.definition) is ClassDef and name in owner.definition.required)
+
+
+def _may_be_void(parameters: tuple[Parameter, ...], matched: Match, file: File) -> bool:
+    """`next(value: T)` needs no argument where `T` is `void`."""
+    if matched.surplus or not file.language.compiled:
+        return False
+    unfilled = [file.nodes[one.value] for one in parameters if one.name in matched.unfilled]
+    names = [file.nodes[node.type] if type(node) is InstanceOf else None for node in unfilled]
+    found = [file.defined(name.key + TYPE_MARK) if type(name) is Defined else None for name in names]
+    return all(one and type(one.definition) is TypeParameterDef for one in found)
 
 
 def _is_generated(constructor: Declaration) -> bool:

@@ -123,6 +123,8 @@ class Missing(_Value, frozen=True):
     """Nothing that the linker cannot see could supply it."""
     stem: str = ""
     """Where a file would supply it, if there were one."""
+    owner_symbol: int = 0
+    """The class that lacks a member."""
 
 
 Value: TypeAlias = (

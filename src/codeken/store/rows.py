@@ -33,8 +33,8 @@ class FileRecord(msgspec.Struct, array_like=True, gc=False):
     skipped: str
     """Why its content is not indexed, or an empty string."""
     lines: int
-    broken: bool
-    """It has a syntax error."""
+    error_line: int
+    """The line of its first syntax error, or 0."""
     size: int
     stamp: str
     """Its size and times when it was read; empty when those could hide a further edit."""

@@ -30,9 +30,9 @@ def given_otherwise(walk: PythonWalk, decorators: list[Node]) -> set[str]:
     names: set[str] = set()
     for decorator in decorators:
         arguments = decorator.child_by_field_name("arguments")
-        if arguments is not None and walk.last_name(decorator) == "parametrize":
-            if "indirect" not in keyword_arguments(walk, decorator):
-                names.update(re.findall(r"\w+", walk.text(arguments.named_child(0))))
+        is_direct = "indirect" not in keyword_arguments(walk, decorator)
+        if arguments is not None and is_direct and walk.last_name(decorator) == "parametrize":
+            names.update(re.findall(r"\w+", walk.text(arguments.named_child(0))))
     return names
 
 

@@ -36,10 +36,11 @@ def one_line(text: str, limit: int = _LONGEST_SIGNATURE) -> str:
 
 
 class Builder:
-    def __init__(self, path: str, source: bytes) -> None:
+    def __init__(self, path: str, source: bytes, error_line: int) -> None:
         self.path = path
         self._source = source
-        self.interface = Interface([e.Unknown(), e.Nothing()], {}, {}, [])
+        self.interface = Interface([e.Unknown(), e.Nothing()], {}, {}, [], broken=error_line > 0)
+        self._error_line = error_line
         self.nodes = self.interface.nodes
         self.definitions = self.interface.definitions
         self.references: list[Reference] = []
@@ -155,7 +156,7 @@ class Builder:
             symbol.body = crc32(
                 text if symbol is self.file else text.replace(symbol.short_name.encode(), b"")
             )
-        return FileFacts(symbols, self.interface, self.references, texts)
+        return FileFacts(symbols, self.interface, self.references, texts, self._error_line)
 
     def _own_text(self, symbol: Symbol, start: int, end: int) -> bytes:
         holes = self._cut_from.get(symbol.id)

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from codeken.core.expressions import UNKNOWN, Expected, Expr
+from codeken.core.expressions import NOTHING, UNKNOWN, Expected, Expr
 from codeken.languages.toolkit.builder import Builder
 
 
@@ -31,8 +31,8 @@ class Contexts:
 
     def pass_arguments(self, call: Expr, arguments: Iterable[Expr]) -> None:
         for position, argument in enumerate(arguments):
-            if argument in self._types:
-                self.hold(call, position, argument)
+            for option in self._facts.options(argument) if argument > NOTHING and self._types else ():
+                self.hold(call, position, option)
 
     def hold(self, holder: Expr, place: int | str, value: Expr) -> None:
         """Note that a value is an argument of a call, or a member of an object."""

@@ -28,8 +28,8 @@ class Syntax(NamedTuple):
     root: Node
     source: bytes
     """What the tree was parsed from."""
-    broken: bool
-    """Part of the text could not be read."""
+    error_line: int
+    """The first line that could not be read, or 0."""
 
 
 def blank(text: bytes | bytearray) -> bytes:
@@ -42,10 +42,10 @@ def parse(
     """`simplify` blanks valid syntax that the grammar does not know. Raises `TimeoutError` past the limit."""
     reader = _Reader(grammar, limits.seconds)
     syntax = reader.read(source)
-    if syntax.broken and simplify:
+    if syntax.error_line and simplify:
         syntax = min(syntax, reader.read(simplify(source)), key=lambda tried: _damage(tried.root))
-    broken = syntax.broken
-    if broken:
+    error_line = syntax.error_line
+    if error_line:
         syntax = _repaired(reader, syntax)
     while too_deep := list(_below(syntax.root, limits.nesting)):
         text = bytearray(syntax.source)
@@ -53,8 +53,8 @@ def parse(
             text[node.start_byte : node.end_byte] = b"_" + blank(text[node.start_byte + 1 : node.end_byte])
         if text == syntax.source:
             break
-        syntax, broken = reader.read(bytes(text)), True
-    return syntax._replace(broken=broken)
+        syntax, error_line = reader.read(bytes(text)), error_line or too_deep[-1].start_point.row + 1
+    return syntax._replace(error_line=error_line)
 
 
 class _Reader:
@@ -69,7 +69,7 @@ class _Reader:
         root = self._parser.parse(piece).root_node
         if monotonic() >= self._deadline:
             raise TimeoutError
-        return Syntax(root, source, root.has_error)
+        return Syntax(root, source, next(_errors(root), root).start_point.row + 1 if root.has_error else 0)
 
 
 def _below(root: Node, levels: int) -> Iterator[Node]:

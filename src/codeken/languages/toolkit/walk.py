@@ -68,8 +68,7 @@ class Walk:
     handlers: ClassVar[Handlers[Any]]
 
     def __init__(self, path: str, original: bytes, syntax: Syntax) -> None:
-        self.facts = Builder(path, original)
-        self.facts.interface.broken = syntax.broken
+        self.facts = Builder(path, original, syntax.error_line)
         self.source = syntax.source
         self.module = self.scope = Scope(None, Kind.MODULE, "", self.facts.file)
         self.flow: Flow = {}

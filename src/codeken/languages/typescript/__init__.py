@@ -15,6 +15,19 @@ CONSTRUCTOR = "constructor"
 CALL_MEMBER = "()"
 CONSTRUCT_MEMBER = "new()"
 
+# Hosts and tools add more, so this cannot prove a name undefined. It spares those that a polyfill may define.
+_GLOBALS = frozenset(
+    """
+    AbortController AbortSignal ArrayBuffer Blob Boolean Buffer Date Error Event EventTarget File FormData
+    Headers Intl JSON Math Proxy RangeError ReadableStream Reflect RegExp Request Response Symbol
+    TextDecoder TextEncoder TypeError URL URLSearchParams Uint8Array WebSocket Worker __dirname __filename
+    afterAll afterEach arguments atob beforeAll beforeEach btoa clearInterval clearTimeout console crypto
+    decodeURIComponent describe document encodeURIComponent expect fetch global globalThis isFinite isNaN it
+    jest module navigator parseFloat parseInt performance process queueMicrotask require setImmediate
+    setInterval setTimeout test window React
+    """.split()  # noqa: SIM905
+)
+
 
 class Script(Language):
     prelude = Path(__file__).parent / "prelude"
@@ -44,6 +57,9 @@ class Script(Language):
 
     def star_gives(self, name: str) -> bool:
         return name != self.default_export
+
+    def is_builtin(self, name: str) -> bool | None:
+        return name in _GLOBALS or None
 
     @property
     def prelude_language(self) -> Language:

@@ -20,7 +20,7 @@ _INHERITS = ("inherits", "util.inherits")
 
 @NODES.on("call_expression", "new_expression")
 def _call(walk: ScriptWalk, node: Node) -> Expr:
-    facts, constructs = walk.facts, node.type == "new_expression"
+    constructs = node.type == "new_expression"
     function = node.child_by_field_name("constructor" if constructs else "function")
     written = node.child_by_field_name("arguments")
     if function is None:

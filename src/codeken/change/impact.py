@@ -1,0 +1,139 @@
+"""Impact: what depends on some symbols, level by level."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from codeken.change.difference import Difference
+from codeken.core.changes import ADDED, EDITED, REMOVED, RENAMED
+from codeken.core.edges import CALL_ROLES, Edge
+from codeken.core.facts import Role
+from codeken.core.symbols import CALLABLE_KINDS, FILE_KIND, Symbol
+from codeken.index.views import View
+
+CALLS = "calls"
+THROUGH_A_BASE = "may call"
+OVERRIDES = "overrides"
+INHERITS = "inherits"
+USES = "uses"
+IMPORTS = "imports"
+# Where a symbol depends on the seeds in several ways, the first of these is the one told.
+RELATIONS = (CALLS, OVERRIDES, INHERITS, USES, THROUGH_A_BASE, IMPORTS)
+_BY_ROLE = {Role.IMPORT: IMPORTS, Role.OVERRIDE: OVERRIDES, Role.INHERIT: INHERITS}
+
+
+class Reached(NamedTuple):
+    symbol: Symbol
+    depth: int
+    relation: str
+    target: Symbol
+    """The symbol one level nearer, which it depends on."""
+    line: int
+
+
+class Changed(NamedTuple):
+    how: str
+    symbol: Symbol
+    former: str = ""
+    """The ref that a renamed symbol had."""
+
+
+def with_members(view: View, symbol: Symbol) -> list[Symbol]:
+    """Whoever uses a member uses its class, and its file."""
+    if symbol.kind in CALLABLE_KINDS:
+        return [symbol]
+    found = {symbol.id: symbol}
+    for other in view.symbols_in(symbol.path):
+        if other.parent in found and found[other.parent].kind not in CALLABLE_KINDS:
+            found[other.id] = other
+    return list(found.values())
+
+
+def changed_symbols(difference: Difference) -> list[Changed]:
+    """A rename is one change. A file is listed when it came, went or moved, or has no other change to show."""
+    changes, moved = difference.changes, difference.moved_files
+    former = {new.id: old for old in difference.removed.values() if (new := difference.renamed_to(old))}
+    old_paths = {new: old for old, new in moved.items()}
+    unmoved = {(new, s.name, s.body) for old, new in moved.items() for s in difference.before.symbols_in(old)}
+    still_there = {(old, s.name) for old, new in moved.items() for s in difference.after.symbols_in(new)}
+    with_symbols = {symbol.path for _, symbol in changes if symbol.kind != FILE_KIND}
+    renamed = {old.id for old in former.values()}
+    listed = []
+    for how, symbol in changes:
+        if symbol.kind == FILE_KIND and symbol.path in old_paths:
+            listed.append(Changed(RENAMED, symbol, old_paths[symbol.path]))
+        elif symbol.kind == FILE_KIND:
+            if symbol.path not in moved and (how != EDITED or symbol.path not in with_symbols):
+                listed.append(Changed(how, symbol))
+        elif how == ADDED and (old_paths.get(symbol.path), symbol.name) in still_there:
+            if (symbol.path, symbol.name, symbol.body) not in unmoved:
+                was_there = any(
+                    s.name == symbol.name for s in difference.before.symbols_in(old_paths[symbol.path])
+                )
+                listed.append(Changed(EDITED if was_there else ADDED, symbol))
+        elif symbol.id in former:
+            listed.append(Changed(RENAMED, symbol, former[symbol.id].ref))
+        elif how != REMOVED or (symbol.id not in renamed and (symbol.path, symbol.name) not in still_there):
+            listed.append(Changed(how, symbol))
+    return listed
+
+
+def reach(
+    view: View, seeds: Iterable[Symbol], depth: int, former_edges: Iterable[Edge] = ()
+) -> list[Reached]:
+    """`former_edges` lead to seeds that the view no longer has."""
+    known = {seed.id: seed for seed in seeds}
+    level, reached = list(known.values()), []
+    edges = [(edge, _relation(edge)) for edge in former_edges]
+    for distance in range(1, depth + 1):
+        edges += _edges_into(view, level)
+        edges.sort(key=lambda pair: (RELATIONS.index(pair[1]), pair[0].path, pair[0].line))
+        sources = view.symbols(edge.source for edge, _ in edges if edge.source not in known)
+        level = []
+        for edge, relation in edges:
+            if edge.source in sources and edge.source not in known:
+                symbol = known[edge.source] = sources[edge.source]
+                reached.append(Reached(symbol, distance, relation, known[edge.target], edge.line))
+                # Neither an import nor an override runs the changed code, so the effect ends there.
+                if symbol.kind != FILE_KIND and relation not in (IMPORTS, OVERRIDES):
+                    level.append(symbol)
+        edges = []
+    return reached
+
+
+def _relation(edge: Edge) -> str:
+    return CALLS if edge.role in CALL_ROLES else _BY_ROLE.get(edge.role, USES)
+
+
+def _edges_into(view: View, symbols: list[Symbol]) -> Iterator[tuple[Edge, str]]:
+    direct = view.edges_to(symbol.id for symbol in symbols)
+    yield from ((edge, _relation(edge)) for edge in direct)
+    overriding = [edge for edge in direct if edge.role == Role.OVERRIDE]
+    roots: dict[int, int] = {}
+    while overriding:
+        roots |= {edge.source: edge.target for edge in overriding}
+        into = view.edges_to(edge.source for edge in overriding)
+        below = [edge for edge in into if edge.role == Role.OVERRIDE and edge.source not in roots]
+        overriding = [edge._replace(target=roots[edge.target]) for edge in below]
+        yield from ((edge, OVERRIDES) for edge in overriding)
+
+    # A call of a base's method may run the override. A call from an override is one of `super`.
+    bases = _overridden_by(view, [symbol for symbol in symbols if symbol.kind in ("method", "property")])
+    into_bases = view.edges_to(bases)
+    overriders = {edge.source for edge in into_bases if edge.role == Role.OVERRIDE}
+    for edge in into_bases:
+        if edge.role in (Role.CALL, Role.READ) and edge.source not in overriders:
+            yield edge._replace(target=bases[edge.target]), THROUGH_A_BASE
+
+
+def _overridden_by(view: View, members: list[Symbol]) -> dict[int, int]:
+    """Every member that one of these overrides, however far up, with the one that overrides it."""
+    found: dict[int, int] = {}
+    level = {member.id: member for member in members}
+    while level:
+        edges = [edge for member in level.values() for edge in view.edges_from(member)]
+        above = [edge for edge in edges if edge.role == Role.OVERRIDE and edge.target not in found]
+        found |= {edge.target: found.get(edge.source, edge.source) for edge in above}
+        level = view.symbols(edge.target for edge in above)
+    return found

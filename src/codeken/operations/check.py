@@ -1,0 +1,77 @@
+from __future__ import annotations
+
+from collections import Counter
+from typing import Annotated
+
+import msgspec
+
+from codeken.change.check import check as run_rules
+from codeken.change.evidence import Evidence
+from codeken.change.findings import ERROR, SEVERITIES, Finding
+from codeken.core.errors import KenError
+from codeken.core.patterns import Patterns, tidy
+from codeken.index.views import View, differing_paths
+from codeken.operations import Base, Group, Page, Param, Session, counted, operation
+
+
+class Findings(msgspec.Struct, frozen=True):
+    findings: list[Finding]
+    changed_files: int
+
+
+def write_findings(result: Findings, page: Page) -> None:
+    counts = Counter(finding.severity for finding in result.findings)
+    for severity in counts:
+        lines = [f for f in result.findings if f.severity == severity]
+        page.items((f"{f.severity} {f.rule} {f.path}:{f.line} {f.message}" for f in lines), f"{severity}s")
+    if counts:
+        page.line(
+            ", ".join(counted(counts[severity], severity) for severity in SEVERITIES if counts[severity])
+        )
+    elif result.changed_files:
+        page.line(f"no findings in the change to {counted(result.changed_files, 'file')}")
+    else:
+        page.line(f"no findings: nothing differs from {page.arguments['base'] or 'HEAD'}")
+
+
+@operation(
+    group=Group.CHANGE,
+    example="ken check --base main",
+    text=write_findings,
+    exit_code=lambda result: int(any(finding.severity == ERROR for finding in result.findings)),
+)
+def check(
+    session: Session,
+    paths: Annotated[
+        list[str] | None, Param("Only the effects of these", metavar="PATH", is_path=True)
+    ] = None,
+    *,
+    staged: Annotated[bool, Param("Check the git index")] = False,
+    base: Base | None = None,
+) -> Findings:
+    """Name the calls and imports that uncommitted edits broke.
+
+    It compares the work tree with HEAD, and reports only what is new. An error is certain, and makes the
+    exit code 1. A warning is for what may break.
+    """
+    repository = session.repository
+    before = repository.view(base or "HEAD")
+    after = repository.view(None) if staged else repository.work_tree()
+    if paths:
+        chosen = {path for pattern in paths for path in _matching(session, before, after, pattern)}
+        before = after.with_file_from(before, chosen.intersection(differing_paths(before, after)))
+    evidence = Evidence(repository, before, after)
+    return Findings(run_rules(evidence), len(evidence.touched))
+
+
+def _matching(session: Session, before: View, after: View, pattern: str) -> list[str]:
+    known = before.languages.keys() | after.languages.keys()
+    folder = "" if pattern in (".", "") else pattern.rstrip("/") + "/"
+    found = [path for path in known if path == pattern or path.startswith(folder)]
+    found = found or list(filter(Patterns([tidy(pattern)]).matches, known))
+    # A file that is left out of the graph has no effects, but naming it is no mistake.
+    if not found and not (session.root / pattern).resolve().is_relative_to(session.root):
+        raise KenError(f"{pattern:.200} is outside {session.root}; name a file of this repository")
+    if not found and not (session.root / pattern).exists():
+        raise KenError(f'no file matches "{pattern:.200}"; leave it out to check the whole change')
+    return found

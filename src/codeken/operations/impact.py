@@ -1,0 +1,159 @@
+from __future__ import annotations
+
+from itertools import groupby
+from typing import Annotated
+
+import msgspec
+from msgspec.structs import asdict
+
+from codeken.change.difference import Difference
+from codeken.change.impact import Changed, Reached, changed_symbols, reach, with_members
+from codeken.core.changes import ADDED, REMOVED
+from codeken.core.errors import KenError
+from codeken.core.symbols import FILE_KIND, SymbolData
+from codeken.core.testfiles import is_test
+from codeken.navigate.possible import possible_callers
+from codeken.navigate.refs import resolve
+from codeken.navigate.wording import located
+from codeken.operations import Base, Diff, Group, Limit, Page, Param, Ref, Session, counted, operation
+
+# Without --limit the data is whole, but each list of the text stays short.
+_SHOWN = 25
+
+
+class ChangedSymbol(SymbolData, frozen=True):
+    change: str | None
+    """added, removed, renamed, re-signed or edited; None for a symbol that was asked about."""
+    former: str | None
+    """The ref that a renamed symbol had."""
+
+
+class ImpactedSymbol(SymbolData, frozen=True):
+    depth: int
+    relation: str
+    target: str
+    """The name of the symbol one level nearer, which it depends on."""
+    site: int
+    """The line at which it does."""
+    is_test: bool
+
+
+class TestFile(msgspec.Struct, frozen=True):
+    path: str
+    depth: int
+
+
+class Impact(msgspec.Struct, frozen=True):
+    changed: list[ChangedSymbol]
+    impacted: list[ImpactedSymbol]
+    tests: list[TestFile]
+    total: int
+    """Impacted symbols, those past the limit included."""
+    possible: int
+    """Calls that share a changed symbol's name, but whose receiver is unknown."""
+
+
+def write_impact(result: Impact, page: Page) -> None:
+    if not result.changed:
+        page.line(f"nothing differs from {page.arguments['base'] or 'HEAD'}")
+        return
+    shown = page.arguments["limit"] or _SHOWN
+
+    def some(lines: list[str], noun: str) -> None:
+        page.items(lines[:shown], noun)
+        page.left_out(len(lines) - shown, noun)
+
+    some([_changed_line(symbol) for symbol in result.changed], "changes")
+    outside_tests = [symbol for symbol in result.impacted if not symbol.is_test]
+    for depth, group in groupby(outside_tests, key=lambda symbol: symbol.depth):
+        lines = [_impacted_line(symbol) for symbol in group]
+        page.heading(f"depth {depth}: {counted(len(lines), 'symbol')}")
+        some(lines, "symbols")
+    page.left_out(result.total - len(result.impacted), "symbols")
+    if not result.total:
+        page.line("nothing depends on " + ("it" if len(result.changed) == 1 else "them"))
+    if result.tests:
+        page.heading(f"tests: {counted(len(result.tests), 'file')}")
+        some([f"{test.path}  depth {test.depth}" for test in result.tests], "test files")
+    if result.possible:
+        page.note(
+            f"{counted(result.possible, 'possible call')} on unknown receivers; `ken callers` lists them"
+        )
+
+
+def _changed_line(symbol: ChangedSymbol) -> str:
+    label = f"{symbol.change} " if symbol.change else ""
+    return label + located(symbol) + (f"  was {symbol.former}" if symbol.former else "")
+
+
+def _impacted_line(symbol: ImpactedSymbol) -> str:
+    within = "" if symbol.kind == FILE_KIND else f" {symbol.name}"
+    return f"{symbol.path}:{symbol.site}{within}  {symbol.relation} {symbol.target}"
+
+
+@operation(group=Group.CHANGE, example="ken impact Cart.total", text=write_impact)
+def impact(
+    session: Session,
+    ref: Ref | None = None,
+    *,
+    diff: Diff = False,
+    base: Base | None = None,
+    depth: Annotated[int, Param("Levels to follow", minimum=1, maximum=20)] = 2,
+    limit: Limit | None = None,
+) -> Impact:
+    """List what depends on a symbol or on the uncommitted changes, and the tests that reach it.
+
+    That is callers, other uses, overriders and importers, nearest first. Callers of deleted code count.
+    """
+    if (ref is None) == (not diff and base is None):
+        raise KenError("impact takes either a REF or --diff; for example: ken impact Cart.total")
+    repository = session.repository
+    view = repository.work_tree()
+    if ref is not None:
+        symbol = resolve(repository.graph, ref)
+        changed = [Changed("", symbol)]
+        reached = reach(view, with_members(view, symbol), depth)
+    else:
+        difference = Difference(repository.view(base or "HEAD"), view)
+        changed = changed_symbols(difference)
+        seeds = [*(one.symbol for one in changed), *difference.removed.values()]
+        reached = reach(view, seeds, depth, difference.before.edges_to(difference.removed))
+    return _result(session, changed, reached, limit)
+
+
+def _result(session: Session, changed: list[Changed], reached: list[Reached], limit: int | None) -> Impact:
+    config, graph = session.config, session.repository.graph
+    paths = {one.symbol.path for one in changed} | {one.symbol.path for one in reached}
+    in_tests = {path: is_test(path, config) for path in paths}
+    reached = sorted(reached, key=lambda one: (one.depth, in_tests[one.symbol.path]))
+    present = [one.symbol.path for one in changed if one.how and graph.file(one.symbol.path)]
+    tests = {path: 0 for path in present if in_tests[path]}
+    for one in reached:
+        if in_tests[one.symbol.path]:
+            tests.setdefault(one.symbol.path, one.depth)
+    methods = [
+        one.symbol for one in changed if one.how not in (ADDED, REMOVED) and one.symbol.kind == "method"
+    ]
+    return Impact(
+        [_changed_data(one) for one in changed],
+        [_impacted_data(one, in_tests[one.symbol.path]) for one in reached[:limit]],
+        [TestFile(path, depth) for path, depth in tests.items()],
+        total=len(reached),
+        possible=len({guess for method in methods for guess in possible_callers(graph, method)}),
+    )
+
+
+def _changed_data(changed: Changed) -> ChangedSymbol:
+    symbol = asdict(SymbolData.of(changed.symbol))
+    return ChangedSymbol(**symbol, change=changed.how or None, former=changed.former or None)
+
+
+def _impacted_data(reached: Reached, in_a_test: bool) -> ImpactedSymbol:
+    return ImpactedSymbol(
+        **asdict(SymbolData.of(reached.symbol)),
+        depth=reached.depth,
+        relation=reached.relation,
+        target=reached.target.name,
+        site=reached.line,
+        is_test=in_a_test,
+    )
