@@ -23,13 +23,19 @@ def findings(evidence: Evidence) -> Iterator[Finding]:
         linked = {(line, name) for _, _, line, name, _, _ in links.edges}
         judged = {(problem.line, problem.name) for problem in links.problems if problem.missing}
         outside = {(problem.line, problem.name) for problem in links.problems} - judged
+        names_a_deleted_file = {line for line, name in outside if name in _deleted_modules(gone)}
         for reference in evidence.after.references(path):
             target, site = gone.get((reference.source, reference.name)), (reference.line, reference.name)
             if target is None or reference.tolerant or reference.role != Role.CALL or site in linked | judged:
                 continue
-            if severity := _severity(evidence, path, target, site in outside):
+            severity = _severity(evidence, path, target, site in outside)
+            if severity and reference.line not in names_a_deleted_file:
                 message = f"{target.ref} was {evidence.fate_of(target)}"
                 yield Finding(MISSING_SYMBOL, severity, path, reference.line, message)
+
+
+def _deleted_modules(gone: dict[tuple[int, str], Symbol]) -> set[str]:
+    return {name for (_, name), target in gone.items() if target.kind == FILE_KIND}
 
 
 def _severity(evidence: Evidence, path: str, target: Symbol, is_outside: bool) -> str:
