@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import sqlite3
-import zlib
 from contextlib import closing, suppress
 from pathlib import Path
 
@@ -12,7 +11,7 @@ import msgspec
 
 from codeken.store.schema import TABLES
 
-DAMAGE = (sqlite3.DatabaseError, msgspec.DecodeError, zlib.error)
+DAMAGE = (sqlite3.DatabaseError, msgspec.DecodeError)
 """What reading a damaged graph can raise. `is_damage` tells those from a full disk or a lock."""
 
 _WAIT_SECONDS = 60

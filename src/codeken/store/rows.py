@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import zlib
 from array import array
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -12,7 +11,7 @@ import msgspec
 from codeken.core.edges import Outside
 from codeken.core.facts import FileFacts, Interface, Reference
 from codeken.core.symbols import FILE_KIND, Symbol
-from codeken.core.terms import terms
+from codeken.core.terms import indexed_text
 from codeken.store.schema import rows_of
 
 Row = tuple[Any, ...]
@@ -77,9 +76,10 @@ def file_rows(record: FileRecord, facts: FileFacts) -> FileRows:
                 s.short_name,
             )
         )
-        name, path = (s.short_name, s.path) if s.kind == FILE_KIND else (s.name, "")
-        search.append((row, _joined(name), _joined(path), _joined(s.doc), _joined(text)))
-    packed = zlib.compress(encode(search), 1)
+        name, path = (s.short_name, indexed_text(s.path.encode())) if s.kind == FILE_KIND else (s.name, "")
+        doc = s.doc and indexed_text(s.doc.encode())
+        search.append((row, indexed_text(name.encode()), path, doc, indexed_text(text)))
+    packed = encode(search)
     return FileRows(record, encode(facts.interface), encode(facts.references), symbols, search, packed)
 
 
@@ -88,7 +88,7 @@ def symbols_of(rows: FileRows) -> list[Symbol]:
 
 
 def unpack_search(packed: bytes) -> list[Row]:
-    return msgspec.msgpack.decode(zlib.decompress(packed), type=list[Row])
+    return msgspec.msgpack.decode(packed, type=list[Row])
 
 
 def link_rows(
@@ -102,7 +102,3 @@ def link_rows(
         array("I", lookups).tobytes(),
         encode(outside),
     )
-
-
-def _joined(text: str | bytes) -> str:
-    return " ".join(terms(text)) if text else ""

@@ -32,7 +32,9 @@ CREATE TABLE changes (
     end_line INTEGER, signature TEXT
 );
 CREATE INDEX changes_by_epoch ON changes (epoch);
-CREATE VIRTUAL TABLE search USING fts5 (name, path, doc, body, content='', tokenize='ascii');
+CREATE VIRTUAL TABLE search USING fts5 (
+    name, path, doc, body, content='', tokenize='ascii', detail=column, columnsize=0
+);
 """
 
 # A first build is quicker when these are made after the rows are in.

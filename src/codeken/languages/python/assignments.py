@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+import re
 
+from msgspec import Struct
 from tree_sitter import Node
 
 from codeken.core import expressions as e
@@ -11,7 +12,7 @@ from codeken.core.expressions import NOTHING, UNKNOWN, Expr
 from codeken.core.facts import AliasDef, Parameter, Passing, Role, TypeParameterDef, VariableDef
 from codeken.core.symbols import Symbol
 from codeken.languages.python.annotations import declare_type_parameters, looks_like_a_type, type_of
-from codeken.languages.python.names import class_key_of, read_member, string_of
+from codeken.languages.python.names import class_key_of, read_member, string_of, without_comments
 from codeken.languages.python.walk import NODES, ClassBody, PythonWalk
 from codeken.languages.toolkit.builder import one_line
 from codeken.languages.toolkit.scopes import Kind, Local, Scope
@@ -21,9 +22,10 @@ _SEQUENCES = frozenset({"pattern_list", "tuple_pattern", "list_pattern", "tuple"
 _STARRED = ("list_splat_pattern", "list_splat")
 _TYPE_VARIABLES = ("TypeVar", "ParamSpec", "TypeVarTuple")
 _LONGEST_SIGNATURE = 120
+_FOLLOWING_STRING = re.compile(rb"""[ \t]*+(?:#[^\n]*+)?\n[ \t]*+r?("{3}|'{3})(.*?)\1""", re.DOTALL)
 
 
-class Assignment(NamedTuple):
+class Assignment(Struct, gc=False):
     statement: Node
     """The text of a symbol that it defines."""
     declared: Expr | None = None
@@ -35,26 +37,40 @@ class Assignment(NamedTuple):
 def _assignment(walk: PythonWalk, node: Node) -> Expr:
     left, right = node.child_by_field_name("left"), node.child_by_field_name("right")
     annotation = node.child_by_field_name("type")
-    if left is None:
+    if left is None or left.type != "identifier":
+        return _assign_value(walk, node, left, annotation, right)
+    name = walk.text(left)
+    is_ordinary = annotation is None and name[:1].islower()
+    if is_ordinary and walk.scope.is_local and not walk.globals:
+        value = walk.visit(right)
+        walk.bind(name, value)
+        return value
+    if not is_ordinary and right is not None and _defines_type(walk, left, annotation, right, node):
         return UNKNOWN
-    if left.type == "identifier" and right is not None and _defines_type(walk, left, annotation, right, node):
-        return UNKNOWN
+
     outer_symbol = walk.scope.symbol
-    if left.type == "identifier" and walk.scope.kind in (Kind.MODULE, Kind.CLASS):
+    if not walk.scope.is_local:
         # What a variable's value mentions is the variable's own reference.
         walk.scope.symbol = _variable_symbol(walk, left, node) or outer_symbol
+    value = _assign_value(walk, node, left, annotation, right)
+    walk.scope.symbol = outer_symbol
+    if annotation is not None and (body := walk.enclosing_class()):
+        field = walk.current_definition(name)
+        _add_constructor_field(walk, body, name, annotation, right, getattr(field, "value", UNKNOWN))
+    if walk.scope is walk.module and name == "__all__":
+        walk.facts.interface.listed = []
+        list_exports(walk, right)
+    return value
+
+
+def _assign_value(
+    walk: PythonWalk, node: Node, left: Node | None, annotation: Node | None, right: Node | None
+) -> Expr:
     declared = None if annotation is None else type_of(walk, annotation)
     value = walk.visit(right)
-    walk.scope.symbol = outer_symbol
     if declared:
         walk.contexts.expect(value, declared)
-    assign(walk, left, value, Assignment(node, declared, has_value=right is not None))
-    if left.type == "identifier":
-        if annotation is not None and (body := walk.enclosing_class()):
-            _add_constructor_field(walk, body, walk.text(left), annotation, right, declared or UNKNOWN)
-        if walk.scope is walk.module and walk.text(left) == "__all__":
-            walk.facts.interface.listed = []
-            list_exports(walk, right)
+    assign(walk, left, value, Assignment(node, declared, right is not None))
     return value
 
 
@@ -137,7 +153,7 @@ def _assign_name(walk: PythonWalk, target: Node, value: Expr, assignment: Assign
     name = walk.text(target)
     home = walk.home_of(name)
     declared = assignment.declared
-    if home.kind in (Kind.FUNCTION, Kind.BLOCK):
+    if home.is_local:
         if declared:
             home.names.setdefault(name, Local()).declared = declared
         walk.bind(name, value)
@@ -174,7 +190,8 @@ def _variable_symbol(walk: PythonWalk, target: Node, statement: Node, kind: str 
     if known or walk.is_embedded:
         return known
     kind = kind or ("constant" if name.isupper() else "field" if home.kind is Kind.CLASS else "variable")
-    return _new_variable(walk, home.key, home.symbol, kind, target, statement)
+    parent = walk.classes[home.key].symbol if home.kind is Kind.CLASS else walk.facts.file
+    return _new_variable(walk, home.key, parent, kind, target, statement)
 
 
 def _new_variable(
@@ -182,20 +199,24 @@ def _new_variable(
 ) -> Symbol:
     text = walk.text(name)
     head = walk.text_between(statement.start_byte, min(statement.end_byte, statement.start_byte + 400))
-    signature = one_line(head, _LONGEST_SIGNATURE)
+    is_unpacked = kind != "type" and head[name.end_byte - statement.start_byte :].lstrip()[:1] not in (
+        "=",
+        ":",
+    )
+    is_unpacked |= "," in head[: name.start_byte - statement.start_byte]
+    signature = text if is_unpacked else one_line(without_comments(head), _LONGEST_SIGNATURE)
     exported = walk.is_exported(text, parent)
     span, doc = walk.span(name, statement), _doc_of(walk, statement)
-    symbol = walk.facts.symbol(kind, text, parent, span, signature, doc, exported, within=walk.scope.symbol)
+    within = walk.scope.symbol if walk.scope.is_local else None
+    symbol = walk.facts.symbol(kind, text, parent, span, signature, doc, exported, within)
     walk.variables[key, text] = symbol
     return symbol
 
 
 def _doc_of(walk: PythonWalk, statement: Node) -> str:
     """The string on the next line, as Sphinx reads it."""
-    following = statement.parent and statement.parent.next_named_sibling
-    if following is None or following.type != "expression_statement":
-        return ""
-    return " ".join((string_of(walk, following.named_child(0)) or "").split())
+    found = _FOLLOWING_STRING.match(walk.source, statement.end_byte)
+    return " ".join(found[2].decode(errors="replace").split()) if found else ""
 
 
 def _assign_attribute(walk: PythonWalk, target: Node, value: Expr, assignment: Assignment) -> None:
@@ -251,8 +272,7 @@ def _defines_type(
 
 
 def _type_symbol(walk: PythonWalk, name: Node, statement: Node) -> Symbol | None:
-    is_local = walk.scope.kind in (Kind.FUNCTION, Kind.BLOCK)
-    return None if is_local else _variable_symbol(walk, name, statement, "type")
+    return None if walk.scope.is_local else _variable_symbol(walk, name, statement, "type")
 
 
 def _define_alias(

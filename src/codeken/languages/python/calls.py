@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from msgspec import Struct
 from tree_sitter import Node
 
 from codeken.core import expressions as e
@@ -14,101 +15,110 @@ from codeken.languages.python.walk import NODES, PythonWalk
 from codeken.languages.toolkit.walk import first_child
 
 _TYPING = ("typing", "typing_extensions")
-_CHAINS = frozenset({"call", "attribute", "subscript", "binary_operator"})
-_SPECIAL_NAMES = frozenset(
-    {
-        "super",
-        "type",
-        "getattr",
-        "setattr",
-        "globals",
-        "locals",
-        "vars",
-        "exec",
-        "__new__",
-        "assertIsInstance",
-    }
+_NEED_NO_ARGUMENT = frozenset({"super", "globals", "locals", "vars"})
+_SPECIAL_NAMES = _NEED_NO_ARGUMENT.union(
+    ("type", "getattr", "setattr", "exec", "__new__", "assertIsInstance", "cast", "append", "extend")
 )
+_CALL = Role.CALL
+_STAR = ord("*")
+
+
+class _Callee(Struct, gc=False):
+    value: Expr
+    name: str
+    token: Node
+    is_known: bool
+    """Something may be known of it, so that its result is worth keeping."""
+    is_ours: bool = True
+    """It has a name, and may be a definition of the repository."""
+    type_arguments: tuple[Expr, ...] = ()
 
 
 @NODES.on("call")
 def _call(walk: PythonWalk, node: Node) -> Expr:
-    function, arguments = node.child_by_field_name("function"), node.child_by_field_name("arguments")
+    function, arguments = node.child(0), node.child_by_field_name("arguments")
     if function is None or arguments is None:
         return UNKNOWN
-    given = [arguments] if arguments.type == "generator_expression" else arguments.named_children
-    return call(walk, function, given)
-
-
-def call(walk: PythonWalk, function: Node, given: list[Node] | None) -> Expr:
-    """`given` is None for a decorator, which gets one argument that is not written."""
-    facts = walk.facts
-    type_arguments: tuple[Expr, ...] = ()
-    if function.type == "list_splat":  # The grammar reads `[*f(x)]` as `[(*f)(x)]`.
-        function = first_child(function) or function
-    if function.type == "subscript" and looks_like_a_type(walk, function):
-        function, written = subscript_parts(function)
-        type_arguments = tuple([type_of(walk, argument) for argument in written])
-
-    name, name_node, is_ours, is_known = "", function, True, True
-    if function.type == "attribute":
-        owner = walk.visit(function.child_by_field_name("object"))
-        name_node = function.child_by_field_name("attribute") or function
-        name, is_known = walk.text(name_node), owner not in walk.untyped
-        callee = facts.add(e.Member(owner if is_known else UNKNOWN, name))
-        if name in ("append", "extend") and given and walk.text(function).startswith("__all__."):
-            list_exports(walk, given[0])
-    elif function.type == "identifier":
-        name = walk.text(function)
-        callee, is_definition = walk.lookup(name)
-        is_known = callee not in walk.untyped
-        is_ours = is_known and (is_definition or type(facts.nodes[callee]) is not e.Global)
-    else:
-        callee = walk.visit(function)
-        is_known = callee not in walk.untyped
-
-    if name == "cast" and given and walk.imported_from(callee) in _TYPING:
+    given = arguments.named_children if arguments.type == "argument_list" else [arguments]
+    callee = _callee(walk, function)
+    is_special = callee.name in _SPECIAL_NAMES and bool(given or callee.name in _NEED_NO_ARGUMENT)
+    if is_special and callee.name == "cast" and walk.imported_from(callee.value) in _TYPING:
         return _cast(walk, given)
-    written_call = (
-        e.Call(callee, (UNKNOWN,)) if given is None else _with_arguments(walk, callee, given, type_arguments)
-    )
-    expr = facts.add(written_call)
-    if name and is_ours:
-        refer = walk.refer if function.type == "attribute" else walk.refer_by_name
-        refer(expr, Role.CALL, name, name_node)
-    if is_known:
-        walk.contexts.pass_arguments(expr, written_call.arguments)
-    if given is None:
-        return callee
-    if name in _SPECIAL_NAMES and (result := _special(walk, name, written_call, given)) is not None:
+    if is_special and callee.name in ("append", "extend") and walk.text(function).startswith("__all__."):
+        list_exports(walk, given[0])
+
+    call = _with_arguments(walk, callee, given)
+    expr = _record(walk, callee, call)
+    if is_special and (result := _special(walk, callee.name, call, given)) is not None:
         return result
-    return expr if is_known else UNKNOWN
+    if not callee.is_known:
+        return UNKNOWN
+    walk.contexts.pass_arguments(expr, call.arguments)
+    return expr
 
 
-def _with_arguments(
-    walk: PythonWalk, callee: Expr, given: list[Node], type_arguments: tuple[Expr, ...]
-) -> e.Call:
+def decorate_with(walk: PythonWalk, decorator: Node) -> Expr:
+    """Record the call that a bare decorator makes, and give the decorator."""
+    callee = _callee(walk, decorator)
+    _record(walk, callee, e.Call(callee.value, (UNKNOWN,)))
+    return callee.value
+
+
+def _record(walk: PythonWalk, callee: _Callee, call: e.Call) -> Expr:
+    expr = walk.facts.add(call)
+    if callee.is_ours:
+        walk.refer_by_name(expr, _CALL, callee.name, callee.token)
+    return expr
+
+
+def _callee(walk: PythonWalk, function: Node) -> _Callee:
+    kind = function.type
+    if kind == "attribute":
+        owner = walk.visit(function.child(0))
+        token = function.child_by_field_name("attribute") or function
+        name, is_known = walk.text(token), owner not in walk.untyped
+        return _Callee(walk.facts.add(e.Member(owner if is_known else UNKNOWN, name)), name, token, is_known)
+    if kind == "identifier":
+        name = walk.text(function)
+        value, is_definition = walk.lookup(name)
+        is_known = value not in walk.untyped
+        is_builtin = not is_definition and type(walk.facts.nodes[value]) is e.Global
+        return _Callee(value, name, function, is_known, is_known and not is_builtin)
+    if kind == "list_splat" and (
+        inner := first_child(function)
+    ):  # The grammar reads `[*f(x)]` as `[(*f)(x)]`.
+        return _callee(walk, inner)
+    if kind == "subscript" and looks_like_a_type(walk, function):
+        generic, written = subscript_parts(function)
+        callee = _callee(walk, generic)
+        callee.type_arguments = tuple([type_of(walk, argument) for argument in written])
+        return callee
+    value = walk.visit(function)
+    return _Callee(value, "", function, value not in walk.untyped, is_ours=False)
+
+
+def _with_arguments(walk: PythonWalk, callee: _Callee, given: list[Node]) -> e.Call:
     positions: list[Expr] = []
     keywords: dict[str, Expr] = {}
     spreads_positions = spreads_keywords = False
     for argument in given:
-        kind = argument.type
-        if kind == "keyword_argument":
-            keyword = walk.text(argument.child_by_field_name("name"))
-            keywords[keyword] = walk.visit(argument.child_by_field_name("value"))
-        elif kind == "list_splat" or (kind in _CHAINS and walk.source[argument.start_byte] == ord("*")):
+        if argument.type == "keyword_argument":
+            keywords[walk.text(argument.child(0))] = walk.visit(argument.child_by_field_name("value"))
+        elif walk.source[argument.start_byte] == _STAR:
             walk.visit(argument)
-            spreads_positions = True
-        elif kind == "dictionary_splat":
+            is_double = walk.source.startswith(b"**", argument.start_byte)
+            spreads_keywords, spreads_positions = (
+                spreads_keywords or is_double,
+                spreads_positions or not is_double,
+            )
+        elif spreads_positions:  # After a spread, nobody knows which position an argument has.
             walk.visit(argument)
-            spreads_keywords = True
         elif not argument.is_extra:
-            value = walk.visit(argument)
-            # After a spread, nobody knows which position an argument has.
-            if not spreads_positions:
-                positions.append(value)
+            positions.append(walk.visit(argument))
     arguments = (*positions, *keywords.values())
-    return e.Call(callee, arguments, tuple(keywords), spreads_positions, spreads_keywords, type_arguments)
+    return e.Call(
+        callee.value, arguments, tuple(keywords), spreads_positions, spreads_keywords, callee.type_arguments
+    )
 
 
 def _cast(walk: PythonWalk, given: list[Node]) -> Expr:

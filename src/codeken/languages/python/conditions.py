@@ -54,7 +54,9 @@ def _test_comparison(walk: PythonWalk, node: Node) -> Outcomes:
         arguments = children(left.child_by_field_name("arguments"))
         if walk.text(left.child_by_field_name("function")) == "type" and len(arguments) == 1:
             value, tested = walk.visit(arguments[0]), walk.facts.instance(walk.visit(right))
-            outcomes = walk.type_test(place_of(walk, arguments[0]), value, tested)._replace(if_false={})
+            outcomes = Outcomes(
+                UNKNOWN, walk.type_test(place_of(walk, arguments[0]), value, tested).if_true, {}
+            )
             return outcomes if operator.type in ("is", "==") else outcomes.negated()
     walk.visit(left)
     walk.visit(right)

@@ -90,9 +90,8 @@ def _list(walk: PythonWalk, node: Node) -> Expr:
 def _tuple(walk: PythonWalk, node: Node) -> Expr:
     nodes = children(node)
     items = _items(walk, nodes)
-    if not 0 < len(items) <= _LONGEST_TUPLE or b"*" in [
-        walk.source[n.start_byte : n.start_byte + 1] for n in nodes
-    ]:
+    is_spread = any(walk.source.startswith(b"*", item.start_byte) for item in nodes)
+    if is_spread or not 0 < len(items) <= _LONGEST_TUPLE:
         return walk.facts.builtin("tuple", _one_of(walk, items))
     return walk.facts.add(e.TupleOf(tuple(items)))
 

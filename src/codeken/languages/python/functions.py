@@ -13,9 +13,9 @@ from codeken.core.facts import ANY_MEMBER, Binding, FunctionDef, Passing, Signat
 from codeken.core.symbols import Symbol
 from codeken.languages.python.annotations import declare_type_parameters, guarded_type, type_of
 from codeken.languages.python.assignments import refer_to_overridden
-from codeken.languages.python.calls import call
+from codeken.languages.python.calls import decorate_with
 from codeken.languages.python.fixtures import define_fixture, given_otherwise, request_fixture
-from codeken.languages.python.names import string_of
+from codeken.languages.python.names import string_of, without_comments
 from codeken.languages.python.parameters import Written, bind_parameter, read_parameters
 from codeken.languages.python.walk import NODES, PythonWalk
 from codeken.languages.toolkit.builder import one_line
@@ -51,12 +51,8 @@ def new_symbol(walk: PythonWalk, kind: str, node: Node, whole: Node) -> Symbol:
     """The symbol of a `def` or a `class`."""
     name_node, body = node.child_by_field_name("name") or node, node.child_by_field_name("body")
     name, parent = walk.text(name_node), walk.scope.symbol
-    colon = next((child for child in reversed(node.children) if child.type == ":"), body or node)
-    signature = walk.text_between(node.start_byte, colon.start_byte)
-    if "#" in signature:
-        signature = "\n".join(
-            line.partition("  #")[0] for line in signature.split("\n") if line.strip()[:1] != "#"
-        )
+    header = walk.text_between(node.start_byte, body.start_byte if body else node.end_byte)
+    signature = without_comments(header).removesuffix(":")
     span, exported = walk.span(name_node, whole), walk.is_exported(name, parent)
     return walk.facts.symbol(kind, name, parent, span, signature, docstring(walk, body), exported)
 
@@ -68,7 +64,7 @@ def apply_decorators(walk: PythonWalk, decorators: list[Node]) -> tuple[Expr, ..
         name = walk.last_name(decorator)
         if name in _ACCESSORS:
             continue
-        value = call(walk, decorator, None) if decorator.type != "call" else walk.visit(decorator)
+        value = decorate_with(walk, decorator) if decorator.type != "call" else walk.visit(decorator)
         if name not in TRANSPARENT and not _is_property(name):
             replacing.append(value)
     return tuple(replacing)
@@ -105,7 +101,7 @@ class Function:
         self._class = walk.enclosing_class()
         self._name = walk.text(node.child_by_field_name("name"))
         self._traits = {walk.last_name(decorator): decorator for decorator in self._decorators}
-        self._is_async = node.children[0].type == "async"
+        self._is_async = walk.source.startswith(b"async", node.start_byte)
         self._is_accessor = not _ACCESSORS.isdisjoint(self._traits)
         self._binding = self._find_binding()
         is_property = self._binding == Binding.GETTER or (self._class and self._is_accessor)
@@ -224,16 +220,16 @@ class Function:
             if self._binding == Binding.CLASS or self._name == "__new__" or "classproperty" in self._traits:
                 receiver = walk.facts.add(e.ClassOf(receiver))
             walk.scope.receiver = values[0] = receiver
-        if self._fixture is not None or (
-            self._name.startswith("test") and self._outer.kind is not Kind.FUNCTION
-        ):
+        is_test = self._name.startswith("test") and not self._outer.is_local
+        if len(written) > has_receiver and (self._fixture is not None or is_test):
             self._request_fixtures(written[has_receiver:], values)
         return values
 
     def _request_fixtures(self, written: list[Written], values: list[Expr]) -> None:
         walk = self._walk
         taken = given_otherwise(walk, self._decorators)
-        for position, (parameter, name, _) in enumerate(written, start=len(values) - len(written)):
+        for position, one in enumerate(written, start=len(values) - len(written)):
+            parameter, name = one.parameter, one.name
             if (
                 not parameter.optional
                 and parameter.passing <= Passing.KEYWORD

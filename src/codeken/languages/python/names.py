@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from tree_sitter import Node
 
 from codeken.core import expressions as e
@@ -11,10 +13,15 @@ from codeken.languages.python.walk import NODES, PythonWalk
 from codeken.languages.toolkit.scopes import Local
 from codeken.languages.toolkit.walk import first_child
 
+_STRING_OR_COMMENT = re.compile(r"""("[^"\n]*"|'[^'\n]*')|#[^\n]*""")
+
 
 @NODES.on("identifier")
 def read_name(walk: PythonWalk, node: Node, role: Role = Role.READ) -> Expr:
-    name = walk.text(node)
+    name = walk.source[node.start_byte : node.end_byte].decode()
+    local = walk.scope.names.get(name)
+    if local is not None and not local.is_definition:  # By far the most common case.
+        return walk.flow.get(local) or walk.value_of(local)
     value, is_definition = walk.lookup(name)
     if is_definition:
         walk.refer_by_name(walk.without_tests(value), role, name, node)
@@ -23,8 +30,10 @@ def read_name(walk: PythonWalk, node: Node, role: Role = Role.READ) -> Expr:
 
 @NODES.on("attribute")
 def read_attribute(walk: PythonWalk, node: Node, role: Role = Role.READ) -> Expr:
-    owner = walk.visit(node.child_by_field_name("object"))
-    value = read_member(walk, owner, node.child_by_field_name("attribute"), role)
+    owner = walk.visit(node.child(0))
+    value = UNKNOWN
+    if owner not in walk.untyped:
+        value = read_member(walk, owner, node.child_by_field_name("attribute"), role)
     return walk.flow.get(walk.text(node), value) if walk.tracks_paths else value
 
 
@@ -82,3 +91,7 @@ def string_of(walk: PythonWalk, node: Node | None) -> str | None:
     if any(part.type == "interpolation" for part in parts):
         return None
     return walk.source[parts[0].end_byte : parts[-1].start_byte].decode(errors="replace")
+
+
+def without_comments(code: str) -> str:
+    return _STRING_OR_COMMENT.sub(r"\1", code).strip() if "#" in code else code

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
+from msgspec import Struct
 from tree_sitter import Node
 
 from codeken.core.expressions import NOTHING, UNKNOWN, Expr
@@ -21,7 +20,7 @@ _COLLECTS = {
 _NAMED_DEFAULTS = ("identifier", "attribute", "call")
 
 
-class Written(NamedTuple):
+class Written(Struct, gc=False):
     parameter: Parameter
     name: Node
     default: Expr

@@ -31,6 +31,14 @@ def _visit_tolerantly(walk: PythonWalk, node: Node | None, tolerant: bool) -> No
     walk.tolerant = outer
 
 
+@NODES.on("expression_statement")
+def _expression_statement(walk: PythonWalk, node: Node) -> None:
+    if node.child_count == 1:
+        walk.visit(node.child(0))
+    else:
+        walk.visit_children(node)
+
+
 @NODES.on("return_statement")
 def _return(walk: PythonWalk, node: Node) -> None:
     operand = first_child(node)

@@ -48,6 +48,7 @@ class PythonWalk(Walk):
         """The symbol of each variable, by the key of its scope and its name."""
         self.text_value = self.facts.builtin("str")
         self.number_value = self.facts.builtin("int")
+        self._unbound_names: set[str] = set()
         self._unbound: list[tuple[Reference, Scope]] = []
 
     def lookup(self, name: str) -> tuple[Expr, bool]:
@@ -55,11 +56,12 @@ class PythonWalk(Walk):
         local = self.scope.find(name)
         if local is not None:
             return self.value_of(local), local.is_definition
+        self._unbound_names.add(name)
         return self.facts.add(e.Global(name)), bool(name not in BUILTIN_NAMES or self.facts.interface.stars)
 
     def refer_by_name(self, expr: Expr, role: Role, name: str, node: Node) -> None:
         self.refer(expr, role, name, node)
-        if self.scope is not self.module and name not in self.module.names:
+        if name in self._unbound_names and self.scope is not self.module:
             self._unbound.append((self.facts.references[-1], self.scope))
 
     def forgive_late_bindings(self) -> None:

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable
-from typing import NamedTuple
 from zlib import crc32
+
+from msgspec import Struct
 
 from codeken.core import expressions as e
 from codeken.core.expressions import NOTHING, UNKNOWN, Expr
@@ -18,7 +19,7 @@ _LONGEST_DOC = 2000
 _MAX_OPTIONS = 64
 
 
-class Span(NamedTuple):
+class Span(Struct, gc=False):
     """Where a symbol stands in the source."""
 
     start: int
@@ -49,12 +50,13 @@ class Builder:
         self._spans = [(0, len(source))]
         self._cut_from: dict[int, list[tuple[int, int]]] = defaultdict(list)
         self._numbers: dict[e.Node, Expr] = {}
-        self._places: Counter[tuple[str, str]] = Counter()
-        self._uses_of_key: Counter[str] = Counter()
+        self._places: dict[tuple[str, str], int] = {}
+        self._uses_of_key: dict[str, int] = {}
 
     def add(self, node: e.Node) -> Expr:
-        expr = self._numbers.setdefault(node, len(self.nodes))
-        if expr == len(self.nodes):
+        expr = self._numbers.get(node)
+        if expr is None:
+            expr = self._numbers[node] = len(self.nodes)
             self.nodes.append(node)
         return expr
 
@@ -69,14 +71,14 @@ class Builder:
 
     def builtin(self, name: str, *arguments: Expr) -> Expr:
         """A value of a type of the prelude."""
-        return self.instance(self.add(e.Builtin(name)), *arguments)
+        return self.add(e.InstanceOf(self.add(e.Builtin(name)), arguments))
 
     def defined(self, key: str) -> Expr:
         return self.add(e.Defined(key))
 
     def either(self, options: Iterable[Expr]) -> Expr:
         distinct: dict[Expr, None] = {}
-        for option in options:
+        for option in dict.fromkeys(options):
             node = self.nodes[option]
             if type(node) is e.Either:
                 distinct.update(dict.fromkeys(node.options))
@@ -92,8 +94,8 @@ class Builder:
 
     def new_key(self, key: str) -> str:
         """The key itself the first time, and then `key~1`, `key~2` and so on."""
-        uses = self._uses_of_key[key]
-        self._uses_of_key[key] += 1
+        uses = self._uses_of_key.get(key, 0)
+        self._uses_of_key[key] = uses + 1
         return f"{key}~{uses}" if uses else key
 
     def define(self, key: str, definition: Definition) -> Expr:
@@ -114,8 +116,8 @@ class Builder:
         """`within` is the symbol whose text holds this one, where that is not its parent."""
         if parent is not self.file:
             name = f"{parent.name}.{name}"
-        identifier = symbol_id(self.path, kind, name, self._places[kind, name])
-        self._places[kind, name] += 1
+        place = self._places[kind, name] = self._places.get((kind, name), -1) + 1
+        identifier = symbol_id(self.path, kind, name, place)
         symbol = Symbol(
             identifier,
             self.path,

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from codeken.core.expressions import NOTHING, UNKNOWN, Expected, Expr
+from codeken.core.expressions import UNKNOWN, Either, Expected, Expr
 from codeken.languages.toolkit.builder import Builder
 
 
@@ -30,9 +30,12 @@ class Contexts:
                 self._types[option] = expected
 
     def pass_arguments(self, call: Expr, arguments: Iterable[Expr]) -> None:
+        if not self._types:
+            return
         for position, argument in enumerate(arguments):
-            for option in self._facts.options(argument) if argument > NOTHING and self._types else ():
-                self.hold(call, position, option)
+            if argument in self._types or type(self._facts.nodes[argument]) is Either:
+                for option in self._facts.options(argument):
+                    self.hold(call, position, option)
 
     def hold(self, holder: Expr, place: int | str, value: Expr) -> None:
         """Note that a value is an argument of a call, or a member of an object."""

@@ -37,6 +37,9 @@ class Kind(Enum):
     BLOCK = auto()
 
 
+_LOCAL_KINDS = (Kind.FUNCTION, Kind.BLOCK)
+
+
 class Results:
     """What a function hands back."""
 
@@ -49,11 +52,13 @@ class Results:
 
 
 class Scope:
-    __slots__ = ("key", "kind", "names", "owner", "parent", "receiver", "results", "symbol")
+    __slots__ = ("is_local", "key", "kind", "names", "owner", "parent", "receiver", "results", "symbol")
 
     def __init__(self, parent: Scope | None, kind: Kind, key: str, symbol: Symbol) -> None:
         self.parent = parent
         self.kind = kind
+        self.is_local = kind in _LOCAL_KINDS
+        """Nothing outside it can reach its names."""
         self.key = key
         """The key of the definition that it belongs to."""
         self.symbol = symbol
@@ -76,7 +81,7 @@ class Scope:
     def key_for(self, name: str) -> str:
         if self.kind is Kind.MODULE:
             return name
-        if self.kind is not Kind.CLASS:
+        if self.is_local:
             # No member has a name with `<`, so nothing outside reaches the locals of a function.
             return f"{self.key}<{name}"
         return self.key + name if self.key.endswith(STATIC) else f"{self.key}.{name}"

@@ -9,8 +9,9 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar
 
+from msgspec import Struct
 from tree_sitter import Node
 
 from codeken.core import expressions as e
@@ -37,7 +38,7 @@ class Handlers(dict[str, Handler[W]], Generic[W]):
         return register
 
 
-class Outcomes(NamedTuple):
+class Outcomes(Struct, gc=False):
     """A condition's value, and what becomes known when it is true and when it is false."""
 
     value: Expr
@@ -54,10 +55,8 @@ def children(node: Node | None) -> list[Node]:
 
 
 def first_child(node: Node | None) -> Node | None:
-    for child in node.named_children if node else ():
-        if not child.is_extra:
-            return child
-    return None
+    child = node.named_child(0) if node and node.named_child_count else None
+    return next(iter(children(node)), None) if child and child.is_extra else child
 
 
 def has_token(node: Node, token: str) -> bool:
@@ -69,6 +68,7 @@ class Walk:
 
     def __init__(self, path: str, original: bytes, syntax: Syntax) -> None:
         self.facts = Builder(path, original, syntax.error_line)
+        self._handlers = dict(self.handlers)
         self.source = syntax.source
         self.module = self.scope = Scope(None, Kind.MODULE, "", self.facts.file)
         self.flow: Flow = {}
@@ -89,17 +89,26 @@ class Walk:
     def visit(self, node: Node | None) -> Expr:
         if node is None:
             return UNKNOWN
-        return self.handlers.get(node.type, Walk.visit_children)(self, node) or UNKNOWN
+        handler = self._handlers.get(node.type)
+        if handler is None:
+            self.visit_children(node)
+            return UNKNOWN
+        return handler(self, node) or UNKNOWN
 
     def visit_children(self, node: Node) -> None:
+        handlers = self._handlers
         for child in node.named_children:
-            self.visit(child)
+            handler = handlers.get(child.type)
+            if handler is None:
+                self.visit_children(child)
+            else:
+                handler(self, child)
 
     def visit_field(self, node: Node, field: str) -> Expr:
         return self.visit(node.child_by_field_name(field))
 
     def text(self, node: Node | None) -> str:
-        return self.source[node.start_byte : node.end_byte].decode(errors="replace") if node else ""
+        return self.source[node.start_byte : node.end_byte].decode("utf-8", "replace") if node else ""
 
     def text_between(self, start: int, end: int) -> str:
         return self.source[start:end].decode(errors="replace").strip()
@@ -110,9 +119,9 @@ class Walk:
     def span(self, name: Node, whole: Node, first: Node | None = None) -> Span:
         """`first` is a node before `whole` that belongs to it, such as a decorator."""
         first = first or whole
-        row, column = whole.end_point
-        end_line = max(row + self._first_line - (column == 0), self.line(name))
-        return Span(first.start_byte, whole.end_byte, self.line(first), end_line, self.line(name))
+        (row, column), line = whole.end_point, self.line(name)
+        end_line = max(row + self._first_line - (column == 0), line)
+        return Span(first.start_byte, whole.end_byte, self.line(first), end_line, line)
 
     @contextmanager
     def embedded(self, source: bytes, line: int) -> Iterator[None]:
@@ -245,7 +254,7 @@ class Walk:
 
     def later(self, scope: Scope, walk_body: Callable[[], None]) -> None:
         """Walk a function's body once the code around it is done."""
-        inherits = self.scope.kind in (Kind.FUNCTION, Kind.BLOCK)
+        inherits = self.scope.is_local
         self._waiting.append((walk_body, scope, dict(self.flow) if inherits else {}, self.tolerant))
 
     def walk_waiting_bodies(self) -> None:
