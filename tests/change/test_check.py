@@ -263,3 +263,29 @@ def test_bad_input_gets_one_sentence(shop, arguments):
 
 def test_without_git_there_is_nothing_to_compare_with(folder):
     assert "git init" in folder.write(SHOP).ken("check").err
+
+
+WORKING_CODE = {
+    "a module's attribute that is set from outside": "import shop\nshop.outbox = []\nshop.outbox.clear()\n",
+    "an attribute that a test deletes": "import shop\ndel shop.patched\n",
+    "setattr": "class S:\n    x = 1\ndef f():\n    s = S()\n    setattr(s, 'A', f)\n    s.A()\n",
+    "a class that is only a bag": "class Bag: ...\nBag().filled_in_later()\n",
+    "a mixin": "class Checks:\n    def f(self): self.assertEqual(1, 1)\nclass T(Checks): ...\n",
+    "a conditional manager": "with open('a') if print() else open('b') as file:\n    file.read()\n",
+    "a name of a later Python": "frozendict()  # noqa: F821\n",
+    "modules under a plain module": "from shop.cart.moves import queue\n",
+    "a late local": "def f():\n    for i in (0, 1):\n        i and last()\n        last = f\n",
+    "a quoted class of the same function": "def f():\n    def g(x: 'Later'): ...\n    class Later: ...\n",
+    "names made through globals": "globals()['made'] = print\nmade()\n",
+    "a late global": "def f():\n    global late\n    late = 1\ndef g():\n    return late\n",
+}
+
+
+@pytest.mark.parametrize("kind", WORKING_CODE)
+def test_dynamic_code_that_works_draws_no_finding(shop, kind):
+    assert found(shop.write("new.py", WORKING_CODE[kind])) == []
+
+
+def test_a_new_call_that_only_an_override_takes_is_a_warning(shop):
+    shop.write("new.py", "class A:\n    def f(self): self.f(1)\nclass B(A):\n    def f(self, x=0): ...\n")
+    assert found(shop) == ["warning call-mismatch new.py:2"]

@@ -1,7 +1,16 @@
 import pytest
 
 FILES = {
-    "price.py": "class Rule:\n    def apply(self): ...\n\ndef total():\n    return 1\n\ndef unused():\n    return 2\n",
+    "price.py": """
+        class Rule:
+            def apply(self): ...
+
+        def total():
+            return 1
+
+        def unused():
+            return 2
+        """,
     "cart.py": """
         from price import Rule, total
 

@@ -19,7 +19,7 @@ PYTHON = [
     "def {name}({parameters}):\n    return {value}",
     "def {name}(x: {Class}) -> '{Other}':\n    x.{other}({arguments})",
     "{name} = {value}",
-    "class {Class}:\n    def {name}(self, {parameters}):\n        self.{other} = {value}\n        return self",
+    "class {Class}:\n    def {name}(self, {parameters}):\n        self.{other} = {value}; return self",
     "class {Class}({Other}):\n    def {name}(self):\n        return super().{name}().{other}.{name}()",
     "class {Class}({Other}, a.{Class}):\n    @abstractmethod\n    def {name}(self): self.{other}()",
     "@fixture\ndef {name}({other}):\n    return {value}",

@@ -1,4 +1,4 @@
-"""What the rules of `check` judge by: the problems and the lost edges of each file that a change can reach."""
+"""What the rules of `check` judge by: the problems and lost edges of each file that a change reaches."""
 
 from __future__ import annotations
 
@@ -14,6 +14,7 @@ from codeken.core.symbols import Symbol
 from codeken.index.repository import Repository
 from codeken.index.views import View
 from codeken.link.problems import Problem
+from codeken.link.values import Missing
 
 
 class Located(NamedTuple):
@@ -45,10 +46,19 @@ class Evidence(Difference):
     @cached_property
     def new_problems(self) -> list[Located]:
         """Those that the base lacks. They are matched without line numbers, so moved code is not blamed."""
-        old, new = list(self._problems(self.before)), list(self._problems(self.after))
+        old, new = self._old_problems, list(self._problems(self.after))
         for likeness in _LIKENESSES:
             old, new = _without_pairs(old, new, likeness), _without_pairs(new, old, likeness)
         return new
+
+    @cached_property
+    def _old_problems(self) -> list[Located]:
+        return list(self._problems(self.before))
+
+    @cached_property
+    def old_lacks(self) -> set[Missing]:
+        """What seemed to be missing in the base too. That code is taken to work, so the name is there."""
+        return {one.problem.missing for one in self._old_problems if one.problem.missing}
 
     def problems_of(self, *rules: str) -> Iterator[tuple[str, Problem]]:
         return ((path, problem) for path, problem, _ in self.new_problems if problem.rule in rules)

@@ -51,7 +51,7 @@ def with_members(view: View, symbol: Symbol) -> list[Symbol]:
 
 
 def changed_symbols(difference: Difference) -> list[Changed]:
-    """A rename is one change. A file is listed when it came, went or moved, or has no other change to show."""
+    """A rename is one change. A file is listed when it came, went or moved, or has nothing else to show."""
     changes, moved = difference.changes, difference.moved_files
     former = {new.id: old for old in difference.removed.values() if (new := difference.renamed_to(old))}
     old_paths = {new: old for old, new in moved.items()}

@@ -1,4 +1,4 @@
-"""From a file's bytes to its facts, within the limits. A file that cannot be read is skipped with a reason."""
+"""From a file's bytes to its facts, within the limits. One that cannot be read is skipped, with a reason."""
 
 from __future__ import annotations
 

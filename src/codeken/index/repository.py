@@ -242,7 +242,8 @@ class Repository:
                 raise
             reason = error.strerror if isinstance(error, OSError) else error
             raise KenError(
-                f"cannot keep the index in {self.folder} ({reason}); set KEN_DIR to a folder on a local, writable disk"
+                f"cannot keep the index in {self.folder} ({reason}); "
+                "set KEN_DIR to a folder on a local, writable disk"
             ) from error
 
     def _is_about_the_index(self, error: sqlite3.OperationalError | OSError) -> bool:

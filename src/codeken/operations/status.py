@@ -82,9 +82,7 @@ def write_status(status: Status, page: Page) -> None:
     )
     if status.confidence is not None:
         guesses = counted(status.guesses, "guess", "guesses")
-        page.line(
-            f"{counted(status.calls, 'call')} resolved, at a mean confidence of {status.confidence}; {guesses}"
-        )
+        page.line(f"{counted(status.calls, 'call')} resolved, mean confidence {status.confidence}; {guesses}")
     if status.text_only:
         page.note(f"as text only: {_most_common(status.text_only)}")
     reasons = Counter(file.reason for file in status.skipped)

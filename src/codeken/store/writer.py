@@ -26,7 +26,7 @@ class Writer:
         self._execute("COMMIT")
 
     def share_with_readers(self) -> None:
-        """Let workers read a scratch graph while it is written. Its pages then wait in memory, up to the commit."""
+        """Let workers read a scratch graph while it is written: new pages wait in memory for the commit."""
         self._execute("PRAGMA cache_spill = OFF")
 
     def set_meta(self, **values: object) -> None:

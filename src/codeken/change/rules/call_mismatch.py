@@ -4,15 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from codeken.change.calling import callee_of, calls_at
 from codeken.change.evidence import Evidence
 from codeken.change.findings import ERROR, WARNING, Finding
-from codeken.link.problems import CALL_MISMATCH, Proof
+from codeken.core.facts import Role
+from codeken.languages import registry
+from codeken.link.problems import CALL_MISMATCH, Problem, Proof
 
 
 def findings(evidence: Evidence) -> Iterator[Finding]:
     for path, problem in evidence.problems_of(CALL_MISMATCH):
         used_to_fit = bool(evidence.former_edges(path, problem.source, problem.name))
         is_certain = problem.proof == Proof.CERTAIN and not evidence.is_newly_broken(path)
+        if is_certain and not used_to_fit and _may_reach_an_override(evidence, path, problem):
+            yield Finding(CALL_MISMATCH, WARNING, path, problem.line, problem.message)
+            continue
         # A decorator, or JavaScript itself, may let such a call pass, so a new one is taken as meant.
         if is_certain or used_to_fit:
             is_untouched = used_to_fit and path not in evidence.touched
@@ -20,3 +26,16 @@ def findings(evidence: Evidence) -> Iterator[Finding]:
                 problem.message.replace(" needs ", " now needs ", 1) if is_untouched else problem.message
             )
             yield Finding(CALL_MISMATCH, ERROR if is_certain else WARNING, path, problem.line, message)
+
+
+def _may_reach_an_override(evidence: Evidence, path: str, problem: Problem) -> bool:
+    """Without a compiler, a subclass can take other arguments than its base."""
+    view = evidence.after
+    if registry.load(view.languages[path]).compiled:
+        return False
+    called = [e.target for e in view.edges_in(path) if (e.line, e.name) == (problem.line, problem.name)]
+    overriders = view.symbols(edge.source for edge in view.edges_to(called) if edge.role == Role.OVERRIDE)
+    callees = [callee for symbol in overriders.values() if (callee := callee_of(view, symbol))]
+    return any(
+        callee.takes(call) for callee in callees for call in calls_at(view, path, problem.line, problem.name)
+    )

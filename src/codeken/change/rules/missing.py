@@ -72,19 +72,39 @@ def _on_its_own(evidence: Evidence, path: str, problem: Problem) -> str:
     missing = problem.missing
     if missing is None or problem.proof < Proof.LIKELY:
         return ""
+    if missing.stem and _is_outside_the_graph(evidence, missing.stem):
+        return ""
     if missing.lack == Lack.MEMBER:
-        return _of_a_new_call(evidence, path, missing)
-    return "" if missing.stem and _is_outside_the_graph(evidence, missing.stem) else ERROR
+        return "" if missing in evidence.old_lacks else _of_a_new_call(evidence, path, missing)
+    if (
+        missing.lack == Lack.EXPORT
+        and not _is_compiled(evidence, path)
+        and _is_only_read(evidence, path, problem)
+    ):
+        # Other code may set it on the module.
+        return "" if missing in evidence.old_lacks or _is_assigned(evidence, path, missing) else WARNING
+    return ERROR
+
+
+def _is_only_read(evidence: Evidence, path: str, problem: Problem) -> bool:
+    named = [reference for reference in evidence.after.references(path) if reference.name == problem.name]
+    roles = {reference.role for reference in named if reference.line == problem.line}
+    return roles == {Role.READ} and all(reference.role != Role.IMPORT for reference in named)
+
+
+def _is_assigned(evidence: Evidence, path: str, missing: Missing) -> bool:
+    return any(r.role == Role.WRITE and r.name == missing.name for r in evidence.after.references(path))
 
 
 def _of_a_new_call(evidence: Evidence, path: str, missing: Missing) -> str:
     """The receiver may be of a subclass, or have been given the member by other code."""
-    after, compiled = evidence.after, _is_compiled(evidence, path)
-    if not compiled:
-        has_subclasses = any(edge.role == Role.INHERIT for edge in after.edges_to([missing.owner_symbol]))
-        is_assigned = any(r.role == Role.WRITE and r.name == missing.name for r in after.references(path))
-        if has_subclasses or is_assigned or "mixin" in missing.owner.lower():
+    after = evidence.after
+    if not _is_compiled(evidence, path):
+        uses = {edge.role for edge in after.edges_to([missing.owner_symbol])}
+        if Role.INHERIT in uses or "mixin" in missing.owner.lower() or _is_assigned(evidence, path, missing):
             return ""
+        if not uses:
+            return WARNING  # It may be meant as a base for code elsewhere.
     return WARNING if any("." in symbol.name for symbol in after.symbols_named(missing.name)) else ERROR
 
 

@@ -134,6 +134,7 @@ def assign(walk: PythonWalk, target: Node | None, value: Expr, assignment: Assig
     elif kind in ("as_pattern_target", "parenthesized_expression"):
         assign(walk, first_child(target), value, assignment)
     else:
+        walk.facts.interface.open |= walk.text(target) == "sys.modules[__name__]"
         walk.visit(target)
 
 
@@ -223,7 +224,11 @@ def _assign_attribute(walk: PythonWalk, target: Node, value: Expr, assignment: A
     owner = walk.visit_field(target, "object")
     name = target.child_by_field_name("attribute")
     member = read_member(walk, owner, name, Role.WRITE)
-    if name is not None and (key := class_key_of(walk, owner)):
+    if walk.text(name) == "__class__":
+        local = walk.scope.names.get(walk.text(target.child(0)))
+        if local is not None and not local.is_definition:
+            walk.flow[local] = walk.facts.instance(value)
+    elif name is not None and (key := class_key_of(walk, owner)):
         _set_field(walk, key, name, value, assignment)
     if value > NOTHING and value not in walk.untyped:
         walk.know_path(walk.text(target), walk.facts.add(e.Assigned(member, value)))

@@ -77,6 +77,8 @@ def _callee(walk: PythonWalk, function: Node) -> _Callee:
         owner = walk.visit(function.child(0))
         token = function.child_by_field_name("attribute") or function
         name, is_known = walk.text(token), owner not in walk.untyped
+        if name == "__class__":
+            return _Callee(walk.facts.add(e.ClassOf(owner)), name, token, is_known, is_ours=False)
         return _Callee(walk.facts.add(e.Member(owner if is_known else UNKNOWN, name)), name, token, is_known)
     if kind == "identifier":
         name = walk.text(function)

@@ -60,7 +60,8 @@ def _define_class(walk: PythonWalk, node: Node, decorated: Decorated) -> None:
 
     definition.required = tuple(body.required)
     definition.abstract = bool(body.required) or "ABC" in base_names
-    definition.altered |= "__new__" in scope.names or "__init_subclass__" in scope.names
+    is_a_bag = not scope.names and not definition.bases
+    definition.altered |= is_a_bag or "__new__" in scope.names or "__init_subclass__" in scope.names
     if body.fields is not None and "__init__" not in scope.names:
         signature = Signature(0, (Parameter("self", Passing.POSITION), *body.fields))
         walk.facts.define(f"{key}.__init__", FunctionDef(0, (signature,), Binding.INSTANCE, generated=True))

@@ -26,7 +26,7 @@ def locate(layout: Layout, folder: str, specifier: str) -> Location:
                 return Package(specifier)
             folder = dirname(folder)
         stem = join(folder, relative).rstrip("/")
-        return _module(layout, stem) or NoModule(stem)
+        return _module(layout, stem) or _absent(layout, folder, dotted, Package(specifier))
 
     top, _, members = dotted.partition(".")
     if top in sys.stdlib_module_names:
@@ -40,9 +40,7 @@ def locate(layout: Layout, folder: str, specifier: str) -> Location:
                 return found
             tried.append(root)
     if tried:
-        # A plain module can put anything under its name, as `os` does with `os.path`.
-        is_package = _is_package(layout, join(tried[0], top))
-        return NoModule(join(tried[0], relative)) if is_package else Package(top, members)
+        return _absent(layout, tried[0], dotted, Package(top, members))
     for root in _roots(layout, folder, top):
         if layout.has_folder(join(root, top)) and (found := _module(layout, join(root, relative))):
             return found
@@ -61,6 +59,16 @@ def conftests(layout: Layout, path: str) -> Iterator[str]:
         conftest = join(folder, "conftest.py")
         if conftest != path and layout.has_file(conftest):
             yield conftest
+
+
+def _absent(layout: Layout, root: str, dotted: str, unknowable: Package) -> Location:
+    """A plain module can put anything under its name, as `os` does with `os.path`."""
+    stem = root
+    for part in dotted.split("."):
+        if stem != root and layout.has_file(f"{stem}.py"):
+            return unknowable
+        stem = join(stem, part)
+    return NoModule(stem.rstrip("/"))
 
 
 def _regular(layout: Layout, stem: str) -> ModuleFile | None:

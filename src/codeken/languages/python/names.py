@@ -66,7 +66,10 @@ def class_key_of(walk: PythonWalk, receiver: Expr) -> str:
 
 
 def allow_any_member(walk: PythonWalk, receiver: Expr) -> None:
-    if key := class_key_of(walk, receiver):
+    made_by = walk.facts.nodes[receiver]
+    named = walk.facts.nodes[made_by.callee] if type(made_by) is e.Call else made_by
+    key = named.key if type(named) is e.Defined else class_key_of(walk, receiver)
+    if key in walk.classes:
         walk.facts.definitions.setdefault(f"{key}.{ANY_MEMBER}", VariableDef(0, UNKNOWN, declared=True))
 
 

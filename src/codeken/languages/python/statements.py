@@ -61,6 +61,21 @@ def _jump(walk: PythonWalk, node: Node) -> None:
     walk.jump()
 
 
+@NODES.on("delete_statement")
+def _delete(walk: PythonWalk, node: Node) -> None:
+    """What it deletes was often set from outside, as by a test."""
+    for target in children(node):
+        _visit_tolerantly(walk, target, tolerant=True)
+
+
+@NODES.on("as_pattern")
+def _stray_as(walk: PythonWalk, node: Node) -> Expr:
+    """The grammar reads `with a if b else c as d` as if `as` belonged to `c`."""
+    value = walk.visit(first_child(node))
+    assign(walk, node.child_by_field_name("alias"), UNKNOWN, Assignment(node))
+    return value
+
+
 @NODES.on("global_statement")
 def _global(walk: PythonWalk, node: Node) -> None:
     walk.globals.update((walk.scope, walk.text(name)) for name in children(node))

@@ -6,6 +6,7 @@ it has been walked, so it sees the names that are bound further down.
 
 from __future__ import annotations
 
+import re
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -134,6 +135,15 @@ class Walk:
     def refer(self, expr: Expr, role: Role, name: str, node: Node) -> None:
         line = node.start_point.row + self._first_line
         self.facts.references.append(Reference(expr, role, name, line, self.scope.symbol.id, self.tolerant))
+
+    def forgive_lines(self, marker: re.Pattern[bytes], below: int = 0) -> None:
+        """A comment can say that its line, or one `below` it, is known to upset a type checker."""
+        lines, line, counted = set(), 1, 0
+        for found in marker.finditer(self.source):
+            line, counted = line + self.source.count(b"\n", counted, found.start()), found.start()
+            lines.add(line + below)
+        for reference in self.facts.references if lines else ():
+            reference.tolerant |= reference.line in lines
 
     def value_of(self, local: Local) -> Expr:
         value = self.flow.get(local)
