@@ -175,6 +175,13 @@ class Assigned(_Node, frozen=True, tag=23):
     value: Expr
 
 
+class Having(_Node, frozen=True, tag=24):
+    """A type to narrow by: all that has this member, with this constant in it if one is given."""
+
+    name: str
+    literal: str = ""
+
+
 Node: TypeAlias = (
     Unknown
     | Nothing
@@ -200,4 +207,5 @@ Node: TypeAlias = (
     | Projected
     | Argument
     | Assigned
+    | Having
 )

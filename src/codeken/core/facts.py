@@ -21,10 +21,16 @@ from codeken.core.symbols import Symbol
 
 STATIC: Final = "::"
 TYPE_MARK: Final = "%"
+LOCAL_MARK: Final = "<"
+"""Stands before the part of a key that no code outside a function can name."""
 ANY_MEMBER: Final = "[]"
 """The member that answers for every name that a type does not define."""
 WHOLE_MODULE: Final = "="
 """The export that stands for the module itself, as `module.exports = f` makes."""
+AMBIENT: Final = "ambient::"
+"""What the name of an export starts with when other files see it without an import."""
+GUARDS_RECEIVER: Final = -2
+"""The position that stands for the receiver, in a type guard."""
 
 
 class Passing(IntEnum):
@@ -112,6 +118,8 @@ class VariableDef(Struct, array_like=True, gc=False, tag=2):
     declared: bool = False
     per_instance: bool = False
     """Set on the receiver by a method, rather than written in the class's body."""
+    literals: tuple[str, ...] = ()
+    """The constants that its type limits it to, which tell the members of a union apart."""
 
 
 class AliasDef(Struct, array_like=True, gc=False, tag=3):
@@ -187,6 +195,10 @@ class Interface(Struct, array_like=True):
     """It has a syntax error, so that a name it lacks proves nothing."""
     manifest: dict[str, Any] | None = None
     """What it says about finding modules, if it is a file such as `tsconfig.json`."""
+    ambient: tuple[str, ...] = ()
+    """The globals that it declares for other files, and in quotes the packages that it describes."""
+    unchecked: bool = False
+    """It tells its compiler not to check it."""
 
     @classmethod
     def empty(cls) -> Interface:

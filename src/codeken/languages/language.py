@@ -26,6 +26,9 @@ class Layout(Protocol):
     def files_named(self, name: str) -> list[str]:
         """Every path whose last part is `name`, sorted."""
 
+    def files_ending(self, extensions: str) -> list[str]:
+        """Every path whose name ends in these two extensions, such as `.d.ts`, sorted."""
+
     def manifest(self, path: str) -> dict[str, Any] | None: ...
 
 
@@ -83,6 +86,8 @@ class Language(ABC):
     """Whether a compiler refuses an undeclared member or an unimplemented one."""
     checks_arguments = True
     """Whether a call with too many or too few arguments fails."""
+    checks_reads = True
+    """Whether reading a member that does not exist fails."""
 
     @abstractmethod
     def extract(self, path: str, text: str, limits: ParseLimits) -> FileFacts:
@@ -99,6 +104,14 @@ class Language(ABC):
     def enclosing_files(self, layout: Layout, path: str, name: str) -> Iterable[str]:
         """Other files whose top-level `name` this file sees without an import, nearest first."""
         return ()
+
+    def ambient_files(self, layout: Layout) -> Iterable[str]:
+        """The files that may declare globals, or describe packages."""
+        return ()
+
+    def sees_ambient(self, layout: Layout, folder: str, path: str) -> bool:
+        """Whether the code in a folder sees what one of those files declares."""
+        return True
 
     def star_gives(self, name: str) -> bool:
         """Whether a star import takes this name from a module that lists none."""

@@ -273,9 +273,8 @@ class Calls:
         for function in self.functions(callback_type):
             for signature in signatures(function):
                 parameters = open_parameters(function, signature)
-                found = [*positional(parameters)[position:], collector(parameters, Passing.OTHER_POSITIONS)][
-                    0
-                ]
+                rest = collector(parameters, Passing.OTHER_POSITIONS)
+                found = next(iter(positional(parameters)[position:]), rest)
                 if found:
                     value = self._evaluator.value_in(function.declaration.file, found.value)
                     return self._evaluator.generics.substitute(value, function.bindings)

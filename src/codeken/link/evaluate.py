@@ -184,7 +184,10 @@ class Frame:
         return self._evaluator.calls.parameter_of(self.value(node.function), node.position)
 
     def _narrowed(self, node: e.Narrowed) -> Value:
-        return self._evaluator.types.narrow(self.value(node.value), self.value(node.type), node.holds)
+        types, value, tested = self._evaluator.types, self.value(node.value), self._nodes[node.type]
+        if type(tested) is e.Having:
+            return types.narrow_by_member(value, tested, node.holds)
+        return types.narrow(value, self.value(node.type), node.holds)
 
     def _guarded(self, node: e.Guarded) -> Value:
         value, call = self.value(node.value), self._nodes[node.call]
@@ -203,6 +206,7 @@ class Frame:
 _VALUES: dict[type, Callable[[Frame, Any], Value]] = {
     e.Unknown: lambda frame, node: ANYTHING,
     e.Nothing: lambda frame, node: NONE,
+    e.Having: lambda frame, node: ANYTHING,
     e.Imported: Frame._imported,
     e.Call: Frame._call,
     e.InstanceOf: Frame._instance_of,

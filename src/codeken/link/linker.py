@@ -11,6 +11,7 @@ from codeken.core.facts import ClassDef, Form, FunctionDef, Interface, Reference
 from codeken.core.symbols import file_symbol_id
 from codeken.languages import registry
 from codeken.link.evaluate import Evaluator, Frame
+from codeken.link.members import display_name
 from codeken.link.memo import Memo
 from codeken.link.names import BUILTINS
 from codeken.link.problems import Diagnosis, Problem
@@ -22,6 +23,7 @@ from codeken.link.values import (
     External,
     Found,
     Function,
+    Intersection,
     Lack,
     Missing,
     Module,
@@ -142,6 +144,9 @@ class _Linking:
             self._edge(reference, file_symbol_id(target.path), Role.IMPORT, Rule.MODULE)
         elif type(target) is External:
             self._leave(reference, target.package, target.members)
+        elif type(target) is Intersection:  # A package that a file of the repository describes.
+            for part in target.parts:
+                self._add_import_of_other(reference, part)
         elif type(target) is Module and not target.file.path.endswith("/"):
             package, _, members = target.file.path.partition(".")
             self._leave(reference, package, members)
@@ -158,10 +163,7 @@ class _Linking:
 
     def _add_call(self, reference: Reference, call: Call, targets: Targets) -> None:
         receiver_unknown = False
-        if (
-            len(targets) > MAX_CALLEES
-            and len({t.declaration for t in targets if type(t) is Found}) > MAX_CALLEES
-        ):
+        if _are_too_many(targets):
             targets = (ANYTHING,)
         for target in targets:
             if type(target) is Found:
@@ -195,10 +197,11 @@ class _Linking:
         elif type(definition) is ClassDef and type(value) is Class and definition.form == Form.CLASS:
             self._add_construction(reference, value, found.rule)
         elif type(definition) is VariableDef:
-            is_alias = self._add_call_of_value(reference, value)
+            is_plain_entry = not definition.symbol and not definition.declared
+            is_alias = self._add_call_of_value(reference, value, with_closures=is_plain_entry)
             self._edge_to(reference, declaration, Role.READ if is_alias else Role.CALL, found.rule)
 
-    def _add_call_of_value(self, reference: Reference, value: Value) -> bool:
+    def _add_call_of_value(self, reference: Reference, value: Value, with_closures: bool = False) -> bool:
         """Link a call to the named functions and classes that a value holds, and say if it holds any."""
         before = len(self.edges)
         for option in options_of(value):
@@ -211,9 +214,16 @@ class _Linking:
             elif type(option) is Parent:
                 for constructor in self._evaluator.calls.functions(option):
                     self._edge_to(reference, constructor.declaration, Role.CONSTRUCT, Rule.SELF)
-            elif type(option) is Function and not _is_local_to_a_function(option, self._file):
+            elif type(option) is Function and (with_closures or self._is_meant_by(reference, option)):
                 self._edge_to(reference, option.declaration, Role.CALL, Rule.VALUE)
         return len(self.edges) > before
+
+    def _is_meant_by(self, reference: Reference, function: Function) -> bool:
+        """A closure from another file's factory is not what a reader means, unless it goes by that name."""
+        declaration = function.declaration
+        if not function.bindings or function.bound or declaration.file is self._file:
+            return True
+        return display_name(declaration).rpartition(".")[2] == reference.name
 
     def _add_construction(self, reference: Reference, value: Class, rule: Rule) -> None:
         declaration = value.declaration
@@ -233,6 +243,7 @@ class _Linking:
                 self._edge_to(reference, overridden, Role.OVERRIDE, Rule.SELF)
 
 
-def _is_local_to_a_function(function: Function, caller: File) -> bool:
-    """A closure that a factory returned is not what a reader means by the callee."""
-    return bool(function.bindings) and not function.bound and function.declaration.file is not caller
+def _are_too_many(targets: Targets) -> bool:
+    if len(targets) <= MAX_CALLEES:
+        return False
+    return len({target.declaration for target in targets if type(target) is Found}) > MAX_CALLEES

@@ -38,6 +38,17 @@ def of_name(name: str) -> int:
     return crc32(f"name\0{name}".encode())
 
 
+def last_extensions(path: str) -> str:
+    """`.d.ts` for `env.d.ts`, and nothing for a name with fewer than two extensions."""
+    parts = path.rpartition("/")[2].rsplit(".", 2)
+    return f".{parts[1]}.{parts[2]}" if len(parts) == 3 else ""
+
+
+def of_ending(extensions: str) -> int:
+    """Which files end in these extensions."""
+    return of_name(f"*{extensions}")
+
+
 def folders_above(path: str) -> Iterator[str]:
     while "/" in path:
         path = path.rpartition("/")[0]
@@ -56,7 +67,7 @@ def changed_by_paths(before: Collection[str], after: Collection[str]) -> set[int
         return set()
     changed = {of_folder(folder) for folder in folders_of(before) ^ folders_of(after)}
     for path in moved:
-        changed |= {of_file(path), of_name(path.rpartition("/")[2])}
+        changed |= {of_file(path), of_name(path.rpartition("/")[2]), of_ending(last_extensions(path))}
     return changed
 
 
@@ -82,7 +93,8 @@ class _Shapes:
         for name, keys in interface.rebound.items():
             shapes[name] = (shapes.get(name), keys)
         stars = [self._renumbered[star] for star in interface.stars]
-        shapes[HEADER] = (stars, interface.listed, interface.open, interface.broken, repr(interface.manifest))
+        flags = interface.open, interface.broken, interface.unchecked
+        shapes[HEADER] = (stars, interface.listed, interface.ambient, flags, repr(interface.manifest))
         return shapes
 
     def _shape(self, value: Any, is_expr: bool = False) -> Any:

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from codeken.core.edges import Rule
 from codeken.core.facts import (
     ANY_MEMBER,
+    LOCAL_MARK,
     STATIC,
     TYPE_MARK,
     ClassDef,
@@ -86,7 +87,7 @@ class Members:
         if type(owner) is Parent:
             return self._of_parent(owner, name)
         if type(owner) is Intersection:
-            return self._of_intersection(owner, name, receiver or owner)
+            return self._of_intersection(owner, name, as_type, receiver or owner)
         if type(owner) is Function:
             return self._of_function(owner, name, as_type)
         if type(owner) is Tuple:
@@ -116,7 +117,11 @@ class Members:
                 continue
             owner = ancestor.declaration
             file = owner.file
-            key = owner.key + (STATIC if static and file.language.separate_statics else ".") + name
+            if static and file.language.separate_statics:
+                # The statics of a function's prototype are members of the function.
+                key = owner.key.removesuffix(TYPE_MARK) + STATIC + name
+            else:
+                key = f"{owner.key}.{name}"
             found = declarations(file, key, as_type) if as_type else file.named(key)
             if found:
                 return Inherited(found, ancestor.bindings, past_unknown)
@@ -155,6 +160,8 @@ class Members:
         static = type(owner) is Class
         if static and (found := self._of_metaclass(declaration, name)):
             return found
+        if is_object(declaration) and (found := self._of_spread_modules(declaration, name)):
+            return found
         if not static and (catch_all := self.inherited(declaration, ANY_MEMBER)):
             return (self._evaluator.value_of_all(self._found(catch_all, owner, receiver, Rule.SELF, False)),)
         root = language.class_class if static else language.root_class
@@ -174,6 +181,15 @@ class Members:
             closed &= ancestor.declaration.file.ours
         symbol = declaration.definition.symbol
         return (Missing(Lack.MEMBER, name, display_name(declaration), closed, owner_symbol=symbol),)
+
+    def _of_spread_modules(self, declaration: Declaration, name: str) -> Targets:
+        definition = declaration.definition
+        for base in definition.bases if type(definition) is ClassDef else ():
+            module = self._evaluator.value_in(declaration.file, base)
+            targets = self.of(module, name) if type(module) is Module else ()
+            if found := tuple([target for target in targets if type(target) is Found]):
+                return found
+        return ()
 
     def _of_metaclass(self, declaration: Declaration, name: str) -> Targets:
         for ancestor in self._evaluator.lineages.of(declaration).order:
@@ -204,11 +220,16 @@ class Members:
             targets = [replace(t, rule=Rule.UNION) if type(t) is Found else t for t in targets]
         return tuple(targets) or (ANYTHING,)
 
-    def _of_intersection(self, owner: Intersection, name: str, receiver: Value) -> Targets:
-        every = [target for part in owner.parts for target in self.of(part, name, False, receiver)]
+    def _of_intersection(self, owner: Intersection, name: str, as_type: bool, receiver: Value) -> Targets:
+        # In `Omit<A, "run"> & B`, the part that was computed is the one that may not have the member.
+        parts = sorted(owner.parts, key=lambda part: type(part) is Intersection and ANYTHING in part.parts)
+        every = [target for part in parts for target in self.of(part, name, as_type, receiver)]
         found = [target for target in every if type(target) is Found]
+        if found:
+            several = any(other.declaration is not found[0].declaration for other in found)
+            return (replace(found[0], one_of_several=True) if several else found[0],)
         others = [target for target in every if type(target) is not Missing]
-        return tuple(found[:1] or others[:1] or every[:1])
+        return tuple(others[:1] or every[:1])
 
     def _of_function(self, function: Function, name: str, as_type: bool) -> Targets:
         declaration = function.declaration
@@ -237,5 +258,5 @@ def is_object(declaration: Declaration) -> bool:
 
 def display_name(declaration: Declaration) -> str:
     """A definition's key as a user would write it."""
-    name = declaration.key.replace(STATIC, ".").replace(TYPE_MARK, "")
+    name = declaration.key.rpartition(LOCAL_MARK)[2].replace(STATIC, ".").replace(TYPE_MARK, "")
     return ".".join(part.partition("~")[0] for part in name.split(".")).strip(".") or "the object"

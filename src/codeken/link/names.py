@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from posixpath import commonpath
 from typing import TYPE_CHECKING
 
 from codeken.core.edges import Rule
-from codeken.core.facts import TYPE_MARK, WHOLE_MODULE, ForwardDef
+from codeken.core.facts import AMBIENT, TYPE_MARK, WHOLE_MODULE, ForwardDef
 from codeken.languages.language import Language, Location, ModuleFile, ModuleFolder, Package
 from codeken.link.tree import Declaration, File
 from codeken.link.values import (
@@ -13,6 +14,7 @@ from codeken.link.values import (
     Asset,
     External,
     Found,
+    Intersection,
     Lack,
     Missing,
     Module,
@@ -47,7 +49,10 @@ class Names:
         return self._ask((self._module, importer.language, importer.folder, specifier), ANYTHING)
 
     def _module(self, language: Language, folder: str, specifier: str) -> Value:
-        return self._module_at(language, language.locate(self._tree, folder, specifier), specifier)
+        module = self._module_at(language, language.locate(self._tree, folder, specifier), specifier)
+        if type(module) is External and (described := self._ambient(language, folder, f'"{specifier}"')):
+            return Intersection((self._evaluator.value_of_all(described), module))
+        return module
 
     def _module_at(self, language: Language, location: Location, specifier: str) -> Value:
         if isinstance(location, ModuleFile):
@@ -151,10 +156,32 @@ class Names:
         is_builtin = language.is_builtin(name)
         if is_builtin:
             return (External(BUILTINS, name),)
+        if file.ours and (found := self._ambient(language, file.folder, name, as_type)):
+            return found
         if file.header.broken:
             return (ANYTHING,)
         closed = is_builtin is False and self._ask((self._is_closed, file), True)
         return (Missing(Lack.NAME, name, file.path, closed),)
+
+    def _ambient(self, language: Language, folder: str, name: str, as_type: bool = False) -> Targets:
+        """What the nearest file that declares a name for others says of it."""
+        declaring: dict[str, list[File]] = self._ask((self._ambient_files, language), {})
+        visible = [
+            file for file in declaring.get(name, ()) if language.sees_ambient(self._tree, folder, file.path)
+        ]
+        if not visible:
+            return ()
+        nearest = max(visible, key=lambda file: len(commonpath([file.folder, folder])))
+        return self._exported(nearest, AMBIENT + name, as_type)
+
+    def _ambient_files(self, language: Language) -> dict[str, list[File]]:
+        declaring: dict[str, list[File]] = {}
+        for path in language.ambient_files(self._tree):
+            if self._tree.has_file(path) and self._tree.is_code(path):
+                file = self._tree.file(path)
+                for name in file.header.ambient:
+                    declaring.setdefault(name, []).append(file)
+        return declaring
 
     def builtin(self, language: Language, name: str, as_type: bool) -> Targets:
         prelude = self._tree.prelude(language, BUILTINS)

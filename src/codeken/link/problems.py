@@ -6,22 +6,23 @@ from enum import IntEnum
 from typing import TYPE_CHECKING, NamedTuple
 
 from codeken.core.edges import Rule
-from codeken.core.expressions import Call, Defined, InstanceOf
+from codeken.core.expressions import Call
 from codeken.core.facts import (
-    TYPE_MARK,
+    LOCAL_MARK,
     ClassDef,
     Form,
     FunctionDef,
     Parameter,
     Reference,
     Role,
-    TypeParameterDef,
 )
 from codeken.link.arguments import Match, match, positional
 from codeken.link.calls import open_parameters, signatures
 from codeken.link.members import display_name
 from codeken.link.tree import Declaration, File
 from codeken.link.values import (
+    ANYTHING,
+    NONE,
     Class,
     External,
     Found,
@@ -34,6 +35,9 @@ from codeken.link.values import (
     Target,
     Targets,
     TypeOf,
+    Value,
+    Variable,
+    options_of,
 )
 
 if TYPE_CHECKING:
@@ -103,7 +107,8 @@ class Diagnosis:
             message = f"`{missing.name}` is not defined"
         else:
             message = f"{missing.owner} has no `{missing.name}`"
-        if not missing.closed or reference.role == Role.FIXTURE:
+        may_be_absent = reference.role == Role.READ and not self._file.language.checks_reads
+        if not missing.closed or may_be_absent or reference.role == Role.FIXTURE:
             proof = Proof.ABSENT
         elif missing.lack == Lack.MEMBER:
             proof = Proof.LIKELY if reference.role == Role.CALL else Proof.ABSENT
@@ -119,69 +124,72 @@ class Diagnosis:
         call = self._file.nodes[reference.expr]
         if type(call) is not Call:
             return
-        complaints = [self._complaint(call, target) for target in targets]
+        complaints = [self._complaint(call, target, reference.name) for target in targets]
         found = [complaint for complaint in complaints if complaint]
         if found:
             message, proof = found[0]
-            if len(found) < len(complaints) or not self._file.language.checks_arguments:
+            if len(found) < len(complaints) or not _checks_arguments(self._file):
                 proof = Proof.LIKELY
             self._report(reference, CALL_MISMATCH, message, proof)
 
-    def _complaint(self, call: Call, target: Target) -> tuple[str, Proof] | None:
-        evaluator = self._evaluator
-        if type(target) is Module:
-            target = (*evaluator.names.whole(target.file), target)[0]
-        proof = Proof.CERTAIN
-        if type(target) is Found:
-            if not target.declaration.file.ours:
-                return None
-            if target.rule == Rule.PAST_UNKNOWN_BASE:
-                proof = Proof.LIKELY
-            is_direct = type(target.declaration.definition) in (FunctionDef, ClassDef)
-            callee = evaluator.value_of(target)
-            # A function that a class's variable holds may be bound or not.
-            if (
-                not is_direct
-                and target.receiver is not None
-                and not target.declaration.file.language.compiled
-            ):
-                return None
-        else:
-            callee = target
-        if type(callee) is TypeOf:
-            callee, proof = evaluator.generics.class_bound_of(callee), Proof.LIKELY
+    def _complaint(self, call: Call, target: Target, written: str) -> tuple[str, Proof] | None:
+        callee, is_certain = self._callee(target)
         if type(callee) is not Function and type(callee) is not Class and type(callee) is not Parent:
             return None
-        functions = evaluator.calls.functions(callee)
-        if len(functions) != 1 or not functions[0].declaration.file.ours:
+        functions = self._evaluator.calls.functions(callee)
+        if len(functions) != 1:
             return None
         function = functions[0]
-        if function.declaration.file.header.broken:
+        file = function.declaration.file
+        if not file.ours or file.header.broken:
             return None
-        overloads = [open_parameters(function, signature) for signature in signatures(function)]
-        implementation = getattr(function.declaration.definition, "implementation", None)
-        if implementation and not function.declaration.file.language.compiled:
-            overloads = [open_parameters(function, implementation)]
+        overloads = _ways_to_call(function)
         if type(callee) is Class:
-            if not self._is_plainly_constructed(callee.declaration):
-                proof = Proof.LIKELY
+            is_certain &= self._is_plainly_constructed(callee.declaration)
             if fields := self._generated_parameters(callee.declaration):
                 overloads = [fields]
         matches = [match(parameters, call) for parameters in overloads]
         if not matches or any(matched.fits for matched in matches):
             return None
-        if (
-            function.wrapped
-            or _may_be_void(overloads[0], matches[0], function.declaration.file)
-            or not function.declaration.file.language.checks_arguments
-        ):
-            proof = Proof.LIKELY
-        name = display_name(callee.declaration if type(callee) is Class else function.declaration)
-        if type(target) is Found and not function.declaration.definition.symbol and type(callee) is Function:
-            name = display_name(target.declaration)
+        is_certain &= not function.wrapped and _checks_arguments(file)
+        is_certain &= not any(self._may_be_void(file, *pair) for pair in zip(overloads, matches, strict=True))
+        proof = Proof.CERTAIN if is_certain else Proof.LIKELY
+
+        named = callee.declaration if type(callee) is Class else function.declaration
+        if type(target) is Found and not named.definition.symbol:
+            named = target.declaration
+        name = written if LOCAL_MARK in named.key else display_name(named)
         if len(matches) > 1:
             return f"no overload of {name} takes these arguments", proof
         return _describe(name, overloads[0], call, matches[0]), proof
+
+    def _callee(self, target: Target) -> tuple[Value, bool]:
+        """What a call of the target runs, and whether nothing else can run in its place."""
+        evaluator = self._evaluator
+        if type(target) is Module:
+            target = (*evaluator.names.whole(target.file), target)[0]
+        is_certain = True
+        if type(target) is Found:
+            file = target.declaration.file
+            is_direct = type(target.declaration.definition) in (FunctionDef, ClassDef)
+            # A function that a class's variable holds may be bound or not.
+            may_be_bound = not is_direct and target.receiver is not None and not file.language.compiled
+            if may_be_bound or not file.ours:
+                return ANYTHING, False
+            is_certain = target.rule != Rule.PAST_UNKNOWN_BASE and not target.one_of_several
+        callee = evaluator.value_of(target)
+        if type(callee) is TypeOf:
+            return evaluator.generics.class_bound_of(callee), False
+        return callee, is_certain
+
+    def _may_be_void(self, file: File, parameters: tuple[Parameter, ...], matched: Match) -> bool:
+        """`next(value: T)` needs no argument where `T` is `void`."""
+        if matched.surplus or not file.language.compiled:
+            return False
+        unfilled = [
+            self._evaluator.value_in(file, one.value) for one in parameters if one.name in matched.unfilled
+        ]
+        return all(value == NONE or Variable in map(type, options_of(value)) for value in unfilled)
 
     def _is_plainly_constructed(self, declaration: Declaration) -> bool:
         language = declaration.file.language
@@ -221,9 +229,9 @@ class Diagnosis:
         if lineage.vague or reference.tolerant:
             return
         closed = all(type(a) is Instance and not a.declaration.file.header.broken for a in lineage.order)
-        proof = (
-            Proof.ABSENT if not closed else Proof.CERTAIN if self._file.language.compiled else Proof.LIKELY
-        )
+        proof = Proof.LIKELY if closed else Proof.ABSENT
+        if closed and self._file.language.compiled and not self._file.header.unchecked:
+            proof = Proof.CERTAIN
         lacking: dict[str, Declaration] = {}
         for supertype in lineage.supertypes:
             if supertype.file.ours and type(supertype.definition) is ClassDef:
@@ -245,14 +253,17 @@ class Diagnosis:
         return not (owner and type(owner.definition) is ClassDef and name in owner.definition.required)
 
 
-def _may_be_void(parameters: tuple[Parameter, ...], matched: Match, file: File) -> bool:
-    """`next(value: T)` needs no argument where `T` is `void`."""
-    if matched.surplus or not file.language.compiled:
-        return False
-    unfilled = [file.nodes[one.value] for one in parameters if one.name in matched.unfilled]
-    names = [file.nodes[node.type] if type(node) is InstanceOf else None for node in unfilled]
-    found = [file.defined(name.key + TYPE_MARK) if type(name) is Defined else None for name in names]
-    return all(one and type(one.definition) is TypeParameterDef for one in found)
+def _checks_arguments(file: File) -> bool:
+    return file.language.checks_arguments and not file.header.unchecked
+
+
+def _ways_to_call(function: Function) -> list[tuple[Parameter, ...]]:
+    """Without a compiler to hold callers to its overloads, what counts is what runs."""
+    definition = function.declaration.definition
+    implementation = definition.implementation if type(definition) is FunctionDef else None
+    if implementation and not function.declaration.file.language.compiled:
+        return [open_parameters(function, implementation)]
+    return [open_parameters(function, signature) for signature in signatures(function)]
 
 
 def _is_generated(constructor: Declaration) -> bool:
@@ -284,4 +295,5 @@ def _describe(name: str, parameters: tuple[Parameter, ...], call: Call, matched:
         takes = len(positional(parameters))
         noun = "argument" if takes == len(parameters) else "positional argument"
         return f"{name} takes {counted(takes, noun)}; this call passes {takes + matched.surplus}"
-    return f"{name} needs {quoted(matched.unfilled)}; this call passes {counted(len(call.arguments), 'argument')}"
+    passed = counted(len(call.arguments), "argument")
+    return f"{name} needs {quoted(matched.unfilled)}; this call passes {passed}"

@@ -153,6 +153,10 @@ class Tree:
         self._memo.lookups.add(lookups.of_name(name))
         return self._by_name.get(name, [])
 
+    def files_ending(self, extensions: str) -> list[str]:
+        self._memo.lookups.add(lookups.of_ending(extensions))
+        return sorted(path for path in self._languages if path.endswith(extensions))
+
     def manifest(self, path: str) -> dict[str, Any] | None:
         return self.file(path).header.manifest if self.has_file(path) and self.is_code(path) else None
 

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from codeken.core.facts import AliasDef, TypeParameterDef
+from codeken.core.expressions import Having
+from codeken.core.facts import AliasDef, ClassDef, TypeParameterDef, VariableDef
 from codeken.link.values import (
     ANYTHING,
     NONE,
@@ -14,6 +15,7 @@ from codeken.link.values import (
     Found,
     Instance,
     Intersection,
+    Missing,
     Module,
     Projection,
     Receiver,
@@ -122,6 +124,34 @@ class Types:
             kept += matching or [Intersection((wanted, value)) if is_receiver and is_known(value) else wanted]
         return union(kept)
 
+    def narrow_by_member(self, value: Value, test: Having, holds: bool) -> Value:
+        """What is left of a union after a test of one member. An option that may go either way stays."""
+        if type(value) is not Union:
+            return value
+        verdicts = [self._passes(option, test) for option in value.options]
+        kept = [one for one, verdict in zip(value.options, verdicts, strict=True) if verdict in (holds, None)]
+        return union(kept) if kept else value
+
+    def _passes(self, value: Value, test: Having) -> bool | None:
+        member = self._evaluator.members.of(value, test.name)[:1]
+        if not test.literal and member and type(member[0]) is Missing:
+            return False if member[0].closed else None
+        if not member or type(member[0]) is not Found:
+            return None
+        declaration = member[0].declaration
+        if not test.literal:
+            owner = declaration.file.defined(declaration.key.rpartition(".")[0])
+            is_required = (
+                owner and type(owner.definition) is ClassDef and test.name in owner.definition.required
+            )
+            return True if is_required else None
+        literals = declaration.definition.literals if type(declaration.definition) is VariableDef else ()
+        if test.literal in literals:
+            return True if len(literals) == 1 else None
+        # `Kind.Line` may be a name for `"line"`, so only constants of one sort are known to differ.
+        is_comparable = {_sort_of(literal) for literal in literals} == {_sort_of(test.literal)}
+        return False if is_comparable else None
+
     def _is_one_of(self, value: Value, tested: Value) -> bool:
         value = self._evaluator.generics.bound_of(value)
         if type(value) is Tuple:
@@ -135,3 +165,8 @@ class Types:
             if type(wanted) is External and wanted in lineage.order:
                 return True
         return False
+
+
+def _sort_of(literal: str) -> str:
+    """The enumeration that a constant is a member of, or nothing for a plain one."""
+    return literal.rpartition(".")[0] if literal[:1].isalpha() else ""

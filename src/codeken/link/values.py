@@ -161,6 +161,8 @@ class Found(_Value, frozen=True):
     rule: Rule
     receiver: Value | None = None
     bindings: Bindings = ()
+    one_of_several: bool = False
+    """Another part of an intersection has the name too, which may be called in other ways."""
 
 
 Target: TypeAlias = Found | Value
@@ -178,7 +180,11 @@ def union(values: Iterable[Value]) -> Value:
             if option not in options:
                 options.append(option)
         if len(options) > MAX_OPTIONS:
-            return ANYTHING
+            # The steps of a builder give one class with ever more type arguments. The class still counts.
+            plain = [Instance(one.declaration) if type(one) is Instance else one for one in options]
+            options = list(dict.fromkeys(plain))
+            if len(options) > MAX_OPTIONS:
+                return ANYTHING
     return options[0] if len(options) == 1 else Union(tuple(options))
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from pathlib import Path
 
 from codeken.core.facts import FileFacts
@@ -24,7 +25,7 @@ _GLOBALS = frozenset(
     afterAll afterEach arguments atob beforeAll beforeEach btoa clearInterval clearTimeout console crypto
     decodeURIComponent describe document encodeURIComponent expect fetch global globalThis isFinite isNaN it
     jest module navigator parseFloat parseInt performance process queueMicrotask require setImmediate
-    setInterval setTimeout test window React
+    setInterval setTimeout test window
     """.split()  # noqa: SIM905
 )
 
@@ -45,7 +46,7 @@ class Script(Language):
 
     def __init__(self, dialect: str) -> None:
         self._dialect = dialect
-        self.compiled = self.checks_arguments = dialect != "javascript"
+        self.compiled = self.checks_arguments = self.checks_reads = dialect != "javascript"
 
     def extract(self, path: str, text: str, limits: ParseLimits) -> FileFacts:
         from codeken.languages.typescript.extract import extract
@@ -54,6 +55,12 @@ class Script(Language):
 
     def locate(self, layout: Layout, folder: str, specifier: str) -> Location:
         return modules.locate(layout, folder, specifier)
+
+    def ambient_files(self, layout: Layout) -> Iterable[str]:
+        return modules.ambient_files(layout)
+
+    def sees_ambient(self, layout: Layout, folder: str, path: str) -> bool:
+        return modules.is_in_project_of(layout, folder, path)
 
     def star_gives(self, name: str) -> bool:
         return name != self.default_export

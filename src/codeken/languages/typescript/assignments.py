@@ -11,13 +11,13 @@ from codeken.core.expressions import NOTHING, UNKNOWN, Expr
 from codeken.core.facts import STATIC, WHOLE_MODULE, ClassDef, Form, FunctionDef, Role, VariableDef
 from codeken.languages.toolkit.builder import one_line
 from codeken.languages.toolkit.scopes import Local
-from codeken.languages.toolkit.walk import children
+from codeken.languages.toolkit.walk import has_token
 from codeken.languages.typescript import EXPORT
 from codeken.languages.typescript.functions import This, define_function, prototype_of
 from codeken.languages.typescript.interfaces import SHORT_SIGNATURE
 from codeken.languages.typescript.jsdoc import declared_by
 from codeken.languages.typescript.names import destructure, is_exports, read, read_member, read_owner
-from codeken.languages.typescript.objects import define_entries, define_object, define_value
+from codeken.languages.typescript.objects import created_from, define_entries, define_object, define_value
 from codeken.languages.typescript.walk import FUNCTION_NODES, NODES, Naming, ScriptWalk, unwrapped
 
 
@@ -30,6 +30,10 @@ def _assignment(walk: ScriptWalk, node: Node) -> Expr:
         return defined
     if is_exports(walk, left):
         return walk.visit(right)
+    is_computed_method = left.type == "subscript_expression" and right.type == "function_expression"
+    if is_computed_method and (key := prototype_key(walk, left.child_by_field_name("object"))):
+        walk.visit(left)
+        return define_function(walk, right, None, This(key, walk.facts.add(e.SelfOf(key)))).value
     declared = declared_by(walk, walk.typed_comment(node))
     value = walk.visit(right)
     walk.contexts.expect(value, declared or UNKNOWN)
@@ -81,12 +85,10 @@ def _assign_member(
     walk: ScriptWalk, target: Node, value: Expr, statement: Node, declared: Expr | None
 ) -> None:
     facts = walk.facts
-    owner, name = (
-        read_owner(walk, target.child_by_field_name("object")),
-        target.child_by_field_name("property"),
-    )
+    owner = read_owner(walk, target.child_by_field_name("object"))
+    name = target.child_by_field_name("property")
     member = read_member(walk, owner, name, Role.WRITE)
-    receiver = facts.nodes[owner]
+    receiver = facts.nodes[walk.without_tests(owner)]
     if type(receiver) is e.SelfOf and name is not None and receiver.key in walk.symbols:
         key, parent = f"{receiver.key}.{walk.text(name)}", walk.symbols[receiver.key]
         if key not in facts.definitions and not walk.typed:
@@ -121,23 +123,39 @@ def _define_by_assignment(walk: ScriptWalk, node: Node, left: Node, right: Node)
         naming = Naming(text, f"{prototype}.{text}", name, node, parent, parent.exported)
         return _define_member(walk, naming, right, This(prototype, walk.facts.add(e.SelfOf(prototype))))
 
-    key = _own_key(walk, owner)
+    key = _own_key(walk, owner) or (_local_object(walk, owner) if right.type in FUNCTION_NODES else "")
     holder = walk.facts.definitions.get(key)
     is_object = type(holder) is ClassDef and holder.form == Form.OBJECT
     member_key = key + ("." if is_object else STATIC) + text
     if not isinstance(holder, ClassDef | FunctionDef) or member_key in walk.facts.definitions:
         return UNKNOWN
     walk.visit(owner)
-    parent = walk.symbols[key]
-    this = This(key, walk.facts.defined(key))
-    return _define_member(walk, Naming(text, member_key, name, node, parent, parent.exported), right, this)
+    parent = walk.symbols.get(key, walk.scope.symbol)
+    naming = Naming(text, member_key, name, node, parent, parent.exported and key in walk.symbols)
+    return _define_member(walk, naming, right, This(key, walk.facts.defined(key)))
 
 
 def _own_key(walk: ScriptWalk, node: Node | None) -> str:
     """The key of the named class, function or object of this file that a name stands for."""
+    if node is not None and node.type == "member_expression":
+        owner, name = node.child_by_field_name("object"), walk.text(node.child_by_field_name("property"))
+        if is_exports(walk, owner):
+            keys = [EXPORT + name]
+        else:
+            outer = _own_key(walk, owner)
+            keys = [f"{outer}.{name}", outer + STATIC + name] if outer else []
+        return next((key for key in keys if key in walk.symbols), "")
     local = walk.scope.find(walk.text(node)) if node is not None and node.type == "identifier" else None
     key = walk.key_of(local.values[0]) if local and local.is_definition else ""
     return key if key in walk.symbols else ""
+
+
+def _local_object(walk: ScriptWalk, node: Node) -> str:
+    """The key of the object literal that a local of a function holds."""
+    local = walk.scope.find(walk.text(node)) if node.type == "identifier" and not walk.typed else None
+    key = walk.key_of(walk.value_of(local)) if local else ""
+    definition = walk.facts.definitions.get(key)
+    return key if type(definition) is ClassDef and definition.form == Form.OBJECT else ""
 
 
 def prototype_key(walk: ScriptWalk, node: Node | None) -> str:
@@ -175,9 +193,7 @@ def _replace_prototype(walk: ScriptWalk, key: str, right: Node) -> Expr:
     if right.type == "object":
         define_entries(walk, right, key, walk.symbols[key])
     else:
-        arguments = children(right.child_by_field_name("arguments"))
-        creates = walk.text(right.child_by_field_name("function")) == "Object.create" and arguments
-        inherit(walk, key, walk.visit(arguments[0] if creates else right))
+        inherit(walk, key, walk.visit(created_from(walk, right) or right))
     return walk.facts.instance(walk.facts.defined(key))
 
 
@@ -201,6 +217,34 @@ def export_unnamed(walk: ScriptWalk, export: str, statement: Node, written: Node
         local.values.append(value)
     walk.export(export, value)
     return value
+
+
+def export_entries(walk: ScriptWalk, literal: Node) -> None:
+    """`Object.assign(exports, { ... })`."""
+    key = walk.unnamed_key("exports")
+    holder = define_object(walk, literal, key, walk.facts.file)
+    walk.has_common_exports = True
+    walk.facts.interface.open |= has_token(literal, "spread_element")
+    for member in [member for member in walk.facts.definitions if member.rpartition(".")[0] == key]:
+        name = member.rpartition(".")[2]
+        walk.export(name, walk.facts.member(holder, name))
+
+
+def exports_in_passing(walk: ScriptWalk, written: Node | None) -> tuple[list[str], Node | None]:
+    """The exports that `var app = module.exports = value` sets on the way, and the value."""
+    names = []
+    while (node := unwrapped(written)) is not None and node.type == "assignment_expression":
+        left = node.child_by_field_name("left")
+        if is_exports(walk, left):
+            names += [WHOLE_MODULE] if left and left.type == "member_expression" else []
+        elif (
+            left and left.type == "member_expression" and is_exports(walk, left.child_by_field_name("object"))
+        ):
+            names.append(walk.text(left.child_by_field_name("property")))
+        else:
+            break
+        written = node.child_by_field_name("right")
+    return names, written
 
 
 def _name_of_file(path: str) -> str:

@@ -2,19 +2,26 @@
 
 from __future__ import annotations
 
+import re
+
 from tree_sitter import Node
 
 from codeken.core import expressions as e
 from codeken.core.expressions import UNKNOWN, Expr
 from codeken.core.facts import Role
 from codeken.languages.toolkit.walk import children, first_child
-from codeken.languages.typescript.assignments import class_key, inherit, prototype_key
+from codeken.languages.typescript.assignments import class_key, export_entries, inherit, prototype_key
+from codeken.languages.typescript.conditions import test
+from codeken.languages.typescript.functions import This, define_function
 from codeken.languages.typescript.imports import import_module
-from codeken.languages.typescript.names import read_owner
+from codeken.languages.typescript.jsdoc import type_in_text
+from codeken.languages.typescript.names import is_exports, place_of, read_owner
 from codeken.languages.typescript.objects import define_entries
 from codeken.languages.typescript.types import type_arguments
-from codeken.languages.typescript.walk import NODES, ScriptWalk
+from codeken.languages.typescript.walk import NODES, ScriptWalk, unwrapped
 
+# Only such a name is taken to assert, since following every call's arguments would cost too much.
+_ASSERTS = re.compile(r"_?(?:assert|invariant)")
 _INHERITS = ("inherits", "util.inherits")
 
 
@@ -33,17 +40,40 @@ def _call(walk: ScriptWalk, node: Node) -> Expr:
         return special
 
     callee, name = _callee(walk, function)
-    arguments, spreads = [], is_tagged
-    for argument in given:
-        value = walk.visit(argument)
-        spreads |= argument.type == "spread_element"
-        if not spreads:
-            arguments.append(value)
+    asserts = bool(given) and name is not None and _ASSERTS.match(walk.text(name)) is not None
+    condition = test(walk, given[0]) if asserts else None
+    values = [condition.value] if condition else []
+    values += [walk.visit(argument) for argument in given[len(values) :]]
     if is_tagged:
         walk.visit(written)
-    call = e.Call(callee, tuple(arguments), (), spreads, False, type_arguments(walk, node), constructs)
-    result = _record(walk, call, name)
+    counted = 0 if is_tagged else _certain_arguments(walk, written)
+    spreads = is_tagged or counted < len(values)
+    types = type_arguments(walk, node) or _hidden_type_arguments(walk, function, written)
+    result = _record(
+        walk, e.Call(callee, tuple(values[:counted]), (), spreads, False, types, constructs), name
+    )
+    if condition is not None:
+        walk.flow |= condition.if_true | walk.guard_test(place_of(walk, given[0]), result).if_true
     return walk.awaited(result) if is_awaited else result
+
+
+def _certain_arguments(walk: ScriptWalk, written: Node | None) -> int:
+    """How many come before a spread, or before one that a comment says is wrong on purpose."""
+    count = 0
+    for part in written.named_children if written else ():
+        if part.type == "spread_element" or (part.type == "comment" and "@ts-" in walk.text(part)):
+            break
+        count += not part.is_extra
+    return count
+
+
+def _hidden_type_arguments(walk: ScriptWalk, function: Node, arguments: Node | None) -> tuple[Expr, ...]:
+    """Those that were kept from the parser, which cannot read them there."""
+    if arguments is None or not walk.source.startswith(b"<", function.end_byte, arguments.start_byte):
+        return ()
+    written = walk.text_between(function.end_byte + 1, arguments.start_byte - 1)
+    types = walk.facts.nodes[type_in_text(walk, f"[{written}]", function.end_point.row + 1)]
+    return types.items if type(types) is e.TupleOf else ()
 
 
 def _callee(walk: ScriptWalk, node: Node) -> tuple[Expr, Node | None]:
@@ -75,11 +105,19 @@ def _record(walk: ScriptWalk, call: e.Call, name: Node | None) -> Expr:
 
 def _special_call(walk: ScriptWalk, function: Node, given: list[Node]) -> Expr | None:
     """Imports, and the calls that stand for `extends` and for a class's body in older code."""
+    if given[0].type == "this" and (bound := _bound_function(walk, function)):
+        for argument in given[1:]:
+            walk.visit(argument)
+        return bound if len(given) == 1 else UNKNOWN
     if function.end_byte - function.start_byte > len("Object.setPrototypeOf"):
         return None
     name = walk.text(function)
     if name in ("require", "import") and walk.string_of(given[0]):
+        # A bundle hands its modules a `require` of its own, which does not look at files.
+        tolerant = walk.tolerant
+        walk.tolerant |= walk.scope.find(name) is not walk.module.names.get(name)
         module = import_module(walk, given[0])
+        walk.tolerant = tolerant
         return module if name == "require" else walk.facts.builtin("Promise", module)
     if len(given) != 2:
         return None
@@ -89,9 +127,21 @@ def _special_call(walk: ScriptWalk, function: Node, given: list[Node]) -> Expr |
         inherit(walk, key, walk.visit(given[1]))
     elif name == "Object.assign" and given[1].type == "object" and (key := prototype_key(walk, given[0])):
         define_entries(walk, given[1], key, walk.symbols[key])
+    elif name == "Object.assign" and given[1].type == "object" and is_exports(walk, given[0]):
+        export_entries(walk, given[1])
     else:
         return None
     return UNKNOWN
+
+
+def _bound_function(walk: ScriptWalk, callee: Node) -> Expr:
+    """The function of `function () {}.bind(this)`, in which `this` is what it is outside."""
+    function = unwrapped(callee.child_by_field_name("object"))
+    if function is None or function.type != "function_expression":
+        return UNKNOWN
+    if walk.text(callee.child_by_field_name("property")) != "bind":
+        return UNKNOWN
+    return define_function(walk, function, None, This(walk.scope.owner, walk.scope.receiver)).value
 
 
 @NODES.on("decorator")

@@ -9,12 +9,13 @@ from codeken.core.expressions import NOTHING, UNKNOWN, Expr
 from codeken.core.facts import STATIC, ClassDef, Form, Role, VariableDef
 from codeken.languages.toolkit.builder import one_line
 from codeken.languages.toolkit.scopes import Kind, Local, Scope
-from codeken.languages.toolkit.walk import children
+from codeken.languages.toolkit.walk import children, has_token
 from codeken.languages.typescript import CONSTRUCTOR
 from codeken.languages.typescript.comments import Comment
 from codeken.languages.typescript.functions import This, define_function
 from codeken.languages.typescript.interfaces import SHORT_SIGNATURE, define_index, refer_to_overridden
 from codeken.languages.typescript.jsdoc import declared_by, type_of_tag
+from codeken.languages.typescript.literals import literals_in
 from codeken.languages.typescript.names import read
 from codeken.languages.typescript.signatures import Header, declare_type_parameters
 from codeken.languages.typescript.types import named_type, type_arguments
@@ -158,6 +159,8 @@ class _Members:
             walk.visit(decorator)
         declared = walk.type_of(annotation) if annotation else declared_by(walk, walk.typed_comment(member))
         field = VariableDef(symbol.id, NOTHING if declared is None else declared, declared is not None)
+        if annotation is not None or has_token(member, "readonly"):
+            field.literals = literals_in(walk, annotation or value)
         walk.facts.definitions[naming.key] = field
         if value is not None:
             self._later(this, naming.key, value, field)

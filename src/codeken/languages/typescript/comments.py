@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 _MARGIN = re.compile(r"^[ \t]*\*+ ?", re.MULTILINE)
 _TAG = re.compile(r"(?:^|(?<=\s))@(\w+)[ \t]*")
-_NAME = re.compile(r"\s*(\[)?\s*([\w$.]+(?:\s*,\s*[\w$]+)*)?")
+_NAME = re.compile(r"\s*+(\[)?\s*+([\w$.]++(?:\s*+,\s*+[\w$]++)*+)?")
 _BRACE = re.compile("[{}]")
 _DECLARES = re.compile(rb"@(?:typedef|callback|import)\b")
 _FARTHEST = 20_000
@@ -37,7 +37,7 @@ class Comment:
 
     @property
     def prose(self) -> str:
-        tag = re.search(r"^\s*@", self._text, re.MULTILINE)
+        tag = re.search(r"^[ \t]*+@", self._text, re.MULTILINE)
         return self._text[: tag.start() if tag else None].strip()
 
     @cached_property
@@ -60,7 +60,7 @@ class Comment:
 
 def _after_braces(text: str, start: int) -> int:
     depth = 0
-    for brace in _BRACE.finditer(text, start) if text.startswith("{", start) else ():
+    for brace in _BRACE.finditer(text, start, start + _FARTHEST) if text.startswith("{", start) else ():
         depth += 1 if brace[0] == "{" else -1
         if depth == 0:
             return brace.end()
@@ -84,12 +84,12 @@ def comment_before(source: bytes, position: int, line: int) -> Comment | None:
 
 def declaring_comments(source: bytes) -> Iterator[Comment]:
     """The comments that declare or import types."""
-    end, line, counted = 0, 1, 0
-    while found := _DECLARES.search(source, end):
-        start = source.rfind(b"/**", end, found.start())
-        closed = source.find(b"*/", max(start, 0))
-        if start < 0 or closed < found.start():
-            end = found.end()
-            continue
-        line, counted, end = line + source.count(b"\n", counted, start), start, closed + 2
-        yield Comment(source, start, end, line)
+    line, counted = 1, 0
+    start = source.find(b"/**") if _DECLARES.search(source) else -1
+    while start >= 0 and (closed := source.find(b"*/", start + 2)) >= 0:
+        # The first opening may be part of a glob in a string.
+        start, end = source.rfind(b"/**", start, closed + 1), closed + 2
+        if _DECLARES.search(source, start, end):
+            line, counted = line + source.count(b"\n", counted, start), start
+            yield Comment(source, start, end, line)
+        start = source.find(b"/**", end)

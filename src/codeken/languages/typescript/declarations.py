@@ -9,10 +9,11 @@ from codeken.core.facts import STATIC, WHOLE_MODULE, ClassDef, Form, ForwardDef,
 from codeken.languages.toolkit.builder import one_line
 from codeken.languages.toolkit.scopes import Kind, Local, Scope
 from codeken.languages.toolkit.walk import children, first_child, has_token
-from codeken.languages.typescript.assignments import export_unnamed
+from codeken.languages.typescript.assignments import export_unnamed, exports_in_passing
 from codeken.languages.typescript.classes import define_class
+from codeken.languages.typescript.comments import Comment
 from codeken.languages.typescript.functions import define_function
-from codeken.languages.typescript.imports import read_export_list, read_import
+from codeken.languages.typescript.imports import export_global, read_export_list, read_import
 from codeken.languages.typescript.interfaces import (
     SHORT_SIGNATURE,
     define_alias,
@@ -20,7 +21,7 @@ from codeken.languages.typescript.interfaces import (
     merged_interface_key,
 )
 from codeken.languages.typescript.jsdoc import declared_by
-from codeken.languages.typescript.names import destructure, names_in
+from codeken.languages.typescript.names import destructure, is_exports, names_in
 from codeken.languages.typescript.objects import define_value
 from codeken.languages.typescript.walk import FUNCTION_NODES, NODES, Naming, ScriptWalk, unwrapped
 
@@ -57,6 +58,8 @@ def hoist(walk: ScriptWalk, statements: list[Node]) -> None:
     is_outer = walk.scope.kind in (Kind.MODULE, Kind.CLASS)
     for statement in statements:
         node = _declaration_in(statement) if is_outer else statement
+        if statement.type == "export_statement" and walk.scope is walk.module:
+            walk.is_es_module |= not has_token(statement, "=")
         if node.type == "import_statement":
             read_import(walk, node)
         elif node.type == "ERROR":
@@ -95,12 +98,13 @@ def _declaration(walk: ScriptWalk, node: Node) -> None:
 
 @NODES.on("export_statement")
 def _export(walk: ScriptWalk, node: Node) -> None:
-    walk.is_es_module |= walk.scope is walk.module and not has_token(node, "=")
     declaration = node.child_by_field_name("declaration")
     if declaration is not None:
         for name in _declare(walk, declaration, node):
             if walk.scope is walk.module:
                 walk.export("default" if has_token(node, "default") else name, walk.lookup_type(name))
+            elif has_token(node, "default"):  # Of a package that `declare module` describes.
+                walk.facts.definitions[walk.scope.key_for("default")] = ForwardDef(0, walk.lookup_type(name))
     elif walk.scope is not walk.module:
         return
     elif value := node.child_by_field_name("value"):
@@ -122,13 +126,19 @@ def _declare(walk: ScriptWalk, node: Node, whole: Node) -> list[str]:
         return [walk.text(name) for one in declarators for name in names_in(one.child_by_field_name("name"))]
     if kind == "ambient_declaration":
         ambient, walk.is_ambient = walk.is_ambient, True
-        names = [name for inner in children(node) for name in _declare(walk, inner, whole)]
+        if has_token(node, "global"):
+            _declare_globals(walk, node.named_children[-1])
+            names = []
+        else:
+            names = [name for inner in children(node) for name in _declare(walk, inner, whole)]
         walk.is_ambient = ambient
         return names
     name = _first_name(node) if kind in _NAMED else None
     if name is None:
-        # `declare module "x"` and `declare global` describe other modules.
-        walk.visit(node.child_by_field_name("body") if kind in _NAMED else node)
+        if kind in _NAMESPACES:
+            _describe_package(walk, node, whole)
+        elif kind not in _NAMED:
+            walk.visit(node)
         return []
 
     naming = walk.naming(name, whole)
@@ -148,6 +158,33 @@ def _declare(walk: ScriptWalk, node: Node, whole: Node) -> list[str]:
     return [naming.name]
 
 
+def _declare_globals(walk: ScriptWalk, block: Node) -> None:
+    """`declare global { ... }`."""
+    outer = walk.scope
+    walk.scope = Scope(outer, Kind.CLASS, "<global", outer.symbol)
+    walk.scope.names = walk.namespaces.setdefault(walk.scope.key, {})
+    walk_statements(walk, block)
+    for name in walk.scope.names:
+        export_global(walk, name)
+    walk.scope = outer
+
+
+def _describe_package(walk: ScriptWalk, node: Node, whole: Node) -> None:
+    """`declare module "name" { ... }`. In a module it only adds to the package, and is not linked to."""
+    name, body, outer = node.child_by_field_name("name"), node.child_by_field_name("body"), walk.scope
+    specifier = walk.string_of(name)
+    if name is None or body is None or not specifier:
+        return
+    naming = Naming(specifier, walk.unnamed_key("module"), name, whole, outer.symbol, exported=True)
+    symbol = walk.new_symbol("namespace", naming, walk.head(whole, body))
+    package = walk.facts.define(naming.key, ClassDef(symbol.id, Form.OBJECT, altered=True))
+    if not walk.is_es_module:
+        walk.export_ambient(f'"{specifier}"', package)
+    walk.scope = Scope(outer, Kind.CLASS, naming.key, symbol)
+    walk_statements(walk, body)
+    walk.scope = outer
+
+
 def _merge_interface(walk: ScriptWalk, key: str) -> None:
     definition, interface = walk.facts.definitions.get(key), merged_interface_key(key)
     if type(definition) is ClassDef and interface in walk.facts.definitions:
@@ -161,26 +198,19 @@ def _declare_variable(
     pattern, written = declarator.child_by_field_name("name"), declarator.child_by_field_name("value")
     annotation, code = declarator.child_by_field_name("type"), unwrapped(written)
     is_outer = walk.scope.kind in (Kind.MODULE, Kind.CLASS)
-    is_constant = statement.children[0].type == "const"
+    is_simple = pattern is not None and pattern.type == "identifier"
+    kind = "constant" if statement.children[0].type == "const" else "variable"
     is_import = _is_require(walk, code)
     is_definition = code is not None and (code.type in FUNCTION_NODES or code.type == "class")
     comment = walk.typed_comment(whole if is_alone else declarator)
-    if pattern is not None and pattern.type == "identifier" and not is_import and (is_outer or is_definition):
+    if pattern is not None and is_simple and not is_import and (is_outer or is_definition):
         naming = walk.naming(pattern, whole)._replace(whole=whole if is_alone else declarator)
-        first_reference = len(walk.facts.references)
-        declared = walk.type_of(annotation) if annotation else declared_by(walk, comment)
-        of_type = walk.facts.references[first_reference:]
-        define_value(
-            walk, written, naming, "constant" if is_constant else "variable", declared, forwards=False
-        )
-        for reference in of_type:
-            reference.source = walk.symbols[naming.key].id
+        _define_variable(walk, declarator, naming, kind, comment)
         return
 
     declared = walk.type_of(annotation) if annotation else declared_by(walk, comment)
     value = walk.visit(written) if written else NOTHING
     walk.contexts.expect(value, declared or UNKNOWN)
-    is_simple = pattern is not None and pattern.type == "identifier"
 
     def bind(name: Node, part: Expr) -> None:
         if is_outer and is_import:
@@ -188,7 +218,7 @@ def _declare_variable(
         elif is_outer:
             naming = walk.naming(name, whole)
             signature = one_line(walk.head(whole, None), SHORT_SIGNATURE)
-            symbol = walk.new_symbol("constant" if is_constant else "variable", naming, signature)
+            symbol = walk.new_symbol(kind, naming, signature)
             walk.facts.definitions[naming.key] = VariableDef(symbol.id, part)
         else:
             home = walk.scope
@@ -198,6 +228,23 @@ def _declare_variable(
 
     whole_value = value if is_simple or declared is None else declared
     destructure(walk, pattern, whole_value, bind, Role.IMPORT if is_import else Role.READ)
+
+
+def _define_variable(
+    walk: ScriptWalk, declarator: Node, naming: Naming, kind: str, comment: Comment | None
+) -> None:
+    annotation, first_reference = declarator.child_by_field_name("type"), len(walk.facts.references)
+    declared = walk.type_of(annotation) if annotation else declared_by(walk, comment)
+    of_type = walk.facts.references[first_reference:]
+    exports, written = exports_in_passing(walk, declarator.child_by_field_name("value"))
+    define_value(walk, written, naming, kind, declared, forwards=False)
+    for reference in of_type:
+        reference.source = walk.symbols[naming.key].id
+    for name in exports:
+        walk.has_common_exports = True
+        walk.export(name, walk.facts.defined(naming.key))
+    if is_exports(walk, written):
+        walk.exports_aliases.add(walk.scope.names[naming.name])
 
 
 def bind_local(walk: ScriptWalk, name: Node, value: Expr, declared: Expr | None, home: Scope) -> Local:
@@ -241,6 +288,7 @@ def _define_namespace(walk: ScriptWalk, node: Node, naming: Naming) -> None:
         if not merged:
             walk.facts.definitions.setdefault(naming.key, ClassDef(symbol.id, Form.OBJECT))
         walk.scope = Scope(walk.scope, Kind.CLASS, naming.key + STATIC * merged, symbol)
+        walk.scope.names = walk.namespaces.setdefault(walk.scope.key, {})
     if body is not None:
         walk_statements(walk, body)
     walk.scope = outer

@@ -1,4 +1,4 @@
-"""Literals, operators and conditions, with what a condition shows about the types of locals."""
+"""Literals, and the operators that only hand a value on."""
 
 from __future__ import annotations
 
@@ -6,9 +6,8 @@ from tree_sitter import Node
 
 from codeken.core import expressions as e
 from codeken.core.expressions import NOTHING, UNKNOWN, Expr
-from codeken.languages.toolkit.walk import Outcomes, children, first_child, has_token
+from codeken.languages.toolkit.walk import children, first_child, has_token
 from codeken.languages.typescript.jsdoc import declared_by
-from codeken.languages.typescript.names import place_of
 from codeken.languages.typescript.walk import NODES, ScriptWalk
 
 # A longer array is a list, whose positions nobody unpacks.
@@ -77,47 +76,3 @@ def _await(walk: ScriptWalk, node: Node) -> Expr:
 def _yield(walk: ScriptWalk, node: Node) -> None:
     value = walk.visit(first_child(node))
     walk.scope.results.yields.append(walk.item_of(value) if has_token(node, "*") else value)
-
-
-@NODES.on("ternary_expression")
-def _ternary(walk: ScriptWalk, node: Node) -> Expr:
-    outcomes = test(walk, node.child_by_field_name("condition"))
-    then = walk.assuming(outcomes.if_true, lambda: walk.visit_field(node, "consequence"))
-    otherwise = walk.assuming(outcomes.if_false, lambda: walk.visit_field(node, "alternative"))
-    return walk.facts.either((then, otherwise))
-
-
-@NODES.on("binary_expression")
-def _binary(walk: ScriptWalk, node: Node) -> Expr:
-    return test(walk, node).value
-
-
-def test(walk: ScriptWalk, node: Node | None) -> Outcomes:
-    kind = node.type if node else ""
-    if node is None:
-        return Outcomes(UNKNOWN, {}, {})
-    if kind == "parenthesized_expression" and walk.typed_comment(node) is None:
-        return test(walk, first_child(node))
-    if kind == "unary_expression" and node.children[0].type == "!":
-        return test(walk, node.child_by_field_name("argument")).negated()
-    if kind == "binary_expression":
-        return _test_binary(walk, node)
-    value = walk.visit(node)
-    if kind == "call_expression" and value:
-        return walk.guard_test(place_of(walk, first_child(node.child_by_field_name("arguments"))), value)
-    return Outcomes(value, {}, {})
-
-
-def _test_binary(walk: ScriptWalk, node: Node) -> Outcomes:
-    left, right = node.child_by_field_name("left"), node.child_by_field_name("right")
-    operator = walk.text(node.child_by_field_name("operator"))
-    if operator in ("&&", "||"):
-        combine = walk.both if operator == "&&" else walk.one_of
-        return combine(test(walk, left), lambda: test(walk, right))
-    first, second = walk.visit(left), walk.visit(right)
-    if operator == "instanceof":
-        return walk.type_test(place_of(walk, left), first, walk.facts.instance(second))
-    if operator == "??":
-        return Outcomes(walk.facts.either((first, second)), {}, {})
-    is_text = operator == "+" and walk.text_value in (first, second)
-    return Outcomes(walk.text_value if is_text else UNKNOWN, {}, {})

@@ -6,31 +6,23 @@ import re
 
 from codeken.core.facts import FileFacts
 from codeken.languages.language import ParseLimits
-from codeken.languages.toolkit.syntax import Syntax, blank, parse
 
 # Each of these registers the nodes that it reads.
-from codeken.languages.typescript import calls, statements  # noqa: F401
+from codeken.languages.typescript import calls, expressions, statements  # noqa: F401
 from codeken.languages.typescript.declarations import hoist, walk_statements
 from codeken.languages.typescript.imports import finish_exports
+from codeken.languages.typescript.syntax import parse_script
 from codeken.languages.typescript.typedefs import declare_typedefs
-from codeken.languages.typescript.walk import ScriptWalk, grammar
+from codeken.languages.typescript.walk import ScriptWalk
 
-# Valid syntax that the grammar does not know. Each pattern's group can go without changing what is defined.
-_UNKNOWN_SYNTAX = re.compile(
-    rb"""(?x)
-      (?<=[<,/\n]) [ \t]*+ ((?:in\s+out|in|out)\s+) (?=[A-Z]\w*\s*(?:[,>=]|extends\b))
-    | \bexport\s+ (type\s+) (?=\*)
-    | (\bimport\(\s*["'][^"'\n]*["']\s*\)\.) (?=[\w$.]+[<[])
-    | (\baccessor\s+) (?=[\w$\#]+\s*[=:;!?])
-    | (?<=["']) [ ]++ ((?:with|assert)\s*\{[^{}\n]*\})
-    """
-)
-_EXPECTS_AN_ERROR = re.compile(rb"@ts-(?:expect-error|ignore)")
+# The directive covers the next line of code, which may come after more comments.
+_EXPECTS_AN_ERROR = re.compile(rb"@ts-(?:expect-error|ignore)[^\n]*+(?:\s*+//[^\n]*+)*+\s*+")
+_UNCHECKED = re.compile(rb"(?://|/\*)[ \t]*+@ts-nocheck\b")
 
 
 def extract(path: str, text: str, limits: ParseLimits, dialect: str) -> FileFacts:
     source = text.encode()
-    syntax = _parse(source, limits, dialect)
+    syntax = parse_script(source, limits, dialect)
     walk = ScriptWalk(path, source, syntax, typed=dialect != "javascript")
     hoist(walk, syntax.root.named_children)
     if not walk.typed:
@@ -39,24 +31,14 @@ def extract(path: str, text: str, limits: ParseLimits, dialect: str) -> FileFact
     walk.walk_waiting_bodies()
     finish_exports(walk)
     _forgive_expected_errors(walk, source)
+    walk.facts.interface.unchecked = _UNCHECKED.search(source) is not None
     return walk.facts.finish()
 
 
-def _parse(source: bytes, limits: ParseLimits, dialect: str) -> Syntax:
-    # Flow's annotations read well enough as TypeScript's.
-    is_flow = dialect == "javascript" and b"@flow" in source[:2000]
-    return parse(grammar("tsx" if is_flow else dialect), source, limits, _without_unknown_syntax)
-
-
-def _without_unknown_syntax(source: bytes) -> bytes:
-    def blank_group(found: re.Match[bytes]) -> bytes:
-        start, end = found.span(found.lastindex or 0)
-        return source[found.start() : start] + blank(source[start:end]) + source[end : found.end()]
-
-    return _UNKNOWN_SYNTAX.sub(blank_group, source)
-
-
 def _forgive_expected_errors(walk: ScriptWalk, source: bytes) -> None:
-    lines = {source.count(b"\n", 0, found.start()) + 2 for found in _EXPECTS_AN_ERROR.finditer(source)}
+    lines, line, counted = set(), 1, 0
+    for found in _EXPECTS_AN_ERROR.finditer(source):
+        line, counted = line + source.count(b"\n", counted, found.end()), found.end()
+        lines.add(line)
     for reference in walk.facts.references if lines else ():
         reference.tolerant |= reference.line in lines

@@ -53,12 +53,10 @@ def define_function(
     facts, outer = walk.facts, walk.scope
     body = node.child_by_field_name("body")
     key = naming.key if naming else walk.unnamed_key("function")
-    symbol = (
-        walk.new_symbol("function", naming, walk.head(naming.whole, body)) if naming and naming.name else None
-    )
-    comment = walk.typed_comment(node) or (
-        walk.typed_comment(naming.first or naming.whole) if naming else None
-    )
+    symbol, comment = None, walk.typed_comment(node)
+    if naming is not None:
+        symbol = walk.new_symbol("function", naming, walk.head(naming.whole, body)) if naming.name else None
+        comment = comment or walk.typed_comment(naming.first or naming.whole)
 
     scope = walk.scope = Scope(outer, Kind.FUNCTION, facts.new_key(f"{key}()"), symbol or outer.symbol)
     for decorator in decorators or ():
@@ -74,9 +72,8 @@ def define_function(
     value = facts.defined(key)
     tokens = {child.type for child in node.children}
     _register(walk, key, header.signature, has_body=body is not None, tokens=tokens)
-    if declared is not None or (
-        body is not None and not walk.typed and _matches(walk, _USES_ARGUMENTS, body)
-    ):
+    uses_arguments = body is not None and not walk.typed and _matches(walk, _USES_ARGUMENTS, body)
+    if declared is not None or uses_arguments:
         _accept_any_arguments(header.signature)
     walk.contexts.wants(value)
     walk.contexts.expect(value, declared or UNKNOWN)

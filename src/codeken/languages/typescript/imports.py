@@ -6,7 +6,7 @@ from tree_sitter import Node
 
 from codeken.core import expressions as e
 from codeken.core.expressions import UNKNOWN, Expr
-from codeken.core.facts import TYPE_MARK, WHOLE_MODULE, ForwardDef, Role
+from codeken.core.facts import STATIC, TYPE_MARK, WHOLE_MODULE, ClassDef, ForwardDef, Role
 from codeken.languages.toolkit.walk import children, first_child, has_token
 from codeken.languages.typescript import EXPORT
 from codeken.languages.typescript.walk import ScriptWalk
@@ -18,7 +18,8 @@ def import_module(walk: ScriptWalk, source: Node | None) -> Expr:
         return UNKNOWN
     module = walk.facts.add(e.Imported(specifier))
     walk.refer(module, Role.IMPORT, specifier, source)
-    return module
+    # With a query such as `?raw` or `?worker`, a bundler gives something other than the file's exports.
+    return UNKNOWN if "?" in specifier else module
 
 
 def read_import(walk: ScriptWalk, node: Node) -> None:
@@ -60,6 +61,8 @@ def read_export_list(walk: ScriptWalk, node: Node) -> None:
 def finish_exports(walk: ScriptWalk) -> None:
     facts = walk.facts
     if not walk.is_es_module:
+        for name in walk.module.names if walk.is_ambient and not walk.has_common_exports else ():
+            export_global(walk, name)
         facts.interface.open |= not walk.has_common_exports
         if EXPORT + WHOLE_MODULE not in facts.definitions:
             facts.definitions.setdefault(EXPORT + "default", ForwardDef(0, facts.add(e.Imported(""))))
@@ -71,7 +74,28 @@ def finish_exports(walk: ScriptWalk) -> None:
     starts = (EXPORT, f"{walk.key_of(whole.target)}.") if type(whole) is ForwardDef else EXPORT
     keys = [_behind(walk, key) for key in facts.definitions if key.startswith(starts)]
     symbols = [walk.symbols.get(key + mark) for key in keys for mark in ("", TYPE_MARK)]
-    facts.export({symbol.id for symbol in symbols if symbol and symbol.parent == facts.file.id})
+    exported = {symbol.id for symbol in symbols if symbol and symbol.parent == facts.file.id}
+    facts.export(exported | _members_of_functions(walk, exported))
+
+
+def _members_of_functions(walk: ScriptWalk, functions: set[int]) -> set[int]:
+    """The public statics and prototype members of these symbols, as opposed to their locals."""
+    members = set()
+    for key, symbol in walk.symbols.items():
+        is_member = key.endswith((f"{TYPE_MARK}.{symbol.short_name}", STATIC + symbol.short_name))
+        is_private = symbol.short_name.startswith(("_", "#")) or symbol.signature.startswith("private ")
+        if is_member and not is_private and symbol.parent in functions and not walk.typed:
+            members.add(symbol.id)
+    return members
+
+
+def export_global(walk: ScriptWalk, name: str) -> None:
+    """Make a name of the current scope a global. An interface may only add to one of the platform's."""
+    facts, value = walk.facts, walk.lookup_type(name)
+    walk.export_ambient(name, value)
+    interface = facts.definitions.get(walk.key_of(value) + TYPE_MARK)
+    if type(interface) is ClassDef:
+        interface.altered = True
 
 
 def _behind(walk: ScriptWalk, key: str) -> str:

@@ -13,6 +13,7 @@ from codeken.languages.toolkit.scopes import Kind, Scope
 from codeken.languages.toolkit.walk import children, first_child, has_token
 from codeken.languages.typescript import CALL_MEMBER, CONSTRUCT_MEMBER
 from codeken.languages.typescript.functions import define_function
+from codeken.languages.typescript.literals import literals_in
 from codeken.languages.typescript.signatures import declare_type_parameters
 from codeken.languages.typescript.types import declare_unknown_type, named_type
 from codeken.languages.typescript.walk import NUMBERED, TYPES, Naming, ScriptWalk
@@ -105,14 +106,8 @@ def _define_members(
             is_callable = is_method or (annotation is not None and has_token(annotation, "function_type"))
             is_symbol = not walk.is_embedded and (named is not None or is_callable)
             parent = named or walk.scope.symbol
-            naming = Naming(
-                name if is_symbol else "",
-                f"{key}.{name}",
-                name_node,
-                member,
-                parent,
-                bool(named and named.exported),
-            )
+            exported = named is not None and named.exported
+            naming = Naming(name if is_symbol else "", f"{key}.{name}", name_node, member, parent, exported)
             if is_method:
                 define_function(walk, member, naming._replace(kind="method"))
             else:
@@ -132,7 +127,9 @@ def _define_property(walk: ScriptWalk, naming: Naming, annotation: Node | None) 
         walk.scope.symbol = symbol
     value = walk.type_of(annotation)
     walk.scope.symbol = outer
-    walk.facts.definitions[naming.key] = VariableDef(symbol.id if symbol else 0, value, declared=True)
+    walk.facts.definitions[naming.key] = VariableDef(
+        symbol.id if symbol else 0, value, declared=True, literals=literals_in(walk, annotation)
+    )
 
 
 def define_index(walk: ScriptWalk, signature: Node, key: str) -> None:

@@ -11,14 +11,15 @@ from codeken.core import expressions as e
 from codeken.core.expressions import UNKNOWN, Expr
 from codeken.core.facts import TYPE_MARK, Role, TypeParameterDef
 from codeken.languages.typescript.comments import Comment, Tag
-from codeken.languages.typescript.walk import ScriptWalk, grammar
+from codeken.languages.typescript.syntax import grammar
+from codeken.languages.typescript.walk import ScriptWalk
 
 _LONGEST_TYPE = 4000
 _IMPORT = re.compile(r"""import\(\s*["']([^"'\n]*)["']\s*\)""")
 _RESPELLINGS = (
-    (re.compile(r"^\.\.\.|=$|(?<![\w\])>\s])\s*[?!](?=[\w{(])"), ""),
+    (re.compile(r"^\.\.\.|=$|(?<![\w\])>\s])\s*+[?!](?=[\w{(])"), ""),
     (re.compile(r"\.<"), "<"),
-    (re.compile(r"(?<![\w\"'`/])\*(?![\w\"'`/])|^\?$"), "any"),
+    (re.compile(r"(?<![\w\"'`/])\*(?![\w\"'`/])|^(?:\?|Object)$"), "any"),
     (re.compile(r"\b[Oo]bject<"), "Record<"),
 )
 _CLOSURE_FUNCTION = re.compile(r"function\s*\(([^()]*)\)(\s*:)?")
@@ -27,11 +28,15 @@ IMPORT_MARK = "$import$"
 
 
 def type_of_tag(walk: ScriptWalk, tag: Tag | None, role: Role = Role.TYPE) -> Expr:
-    parsed = _parsed(tag.type) if tag and tag.type and len(tag.type) < _LONGEST_TYPE else None
-    if tag is None or parsed is None:
+    return type_in_text(walk, tag.type, tag.line, role) if tag else UNKNOWN
+
+
+def type_in_text(walk: ScriptWalk, written: str, line: int, role: Role = Role.TYPE) -> Expr:
+    parsed = _parsed(written) if 0 < len(written) < _LONGEST_TYPE else None
+    if parsed is None:
         return UNKNOWN
     first_reference, tolerant, walk.tolerant = len(walk.facts.references), walk.tolerant, True
-    with walk.embedded(parsed[0], tag.line):
+    with walk.embedded(parsed[0], line):
         value = walk.type_of(parsed[1])
     walk.tolerant = tolerant
     for reference in walk.facts.references[first_reference : first_reference + 1]:
@@ -57,7 +62,10 @@ def declare_templates(walk: ScriptWalk, comment: Comment | None) -> tuple[Expr, 
 
 def marked_module(walk: ScriptWalk, name: str) -> Expr:
     """The module that a stand-in name spells."""
-    return walk.facts.add(e.Imported(bytes.fromhex(name.removeprefix(IMPORT_MARK)).decode()))
+    try:
+        return walk.facts.add(e.Imported(bytes.fromhex(name.removeprefix(IMPORT_MARK)).decode()))
+    except ValueError:  # A mistyped comment has run other text into the name.
+        return UNKNOWN
 
 
 @lru_cache(maxsize=4096)

@@ -9,8 +9,8 @@ from posixpath import basename
 from typing import Any
 
 _PACKAGE_KEYS = ("name", "main", "module", "types", "typings", "source", "exports", "imports")
-_OPTION_KEYS = ("baseUrl", "paths", "outDir", "rootDir", "rootDirs")
-_STRING = r'"(?:[^"\\\n]|\\.)*"'
+_OPTION_KEYS = ("baseUrl", "paths", "rootDirs")
+_STRING = r'"(?:[^"\\\n]|\\.)*+"?'
 _COMMENT = re.compile(rf"({_STRING})|//[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
 _TRAILING_COMMA = re.compile(rf"({_STRING})|,(?=\s*[}}\]])")
 _LARGEST_MANIFEST = 512 * 1024

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from posixpath import dirname, join, normpath, splitext
 from typing import Any, NamedTuple
@@ -16,6 +17,12 @@ _DECLARED_IN = {".js": ".d.ts", ".mjs": ".d.mts", ".cjs": ".d.cts"}
 _ENTRY_KEYS = ("source", "types", "typings", "module", "main")
 _BUILD_FOLDERS = ("dist", "build", "lib", "out", "esm", "cjs", "es", "types", "dts")
 _CONFIG_NAMES = ("tsconfig.json", "jsconfig.json")
+_NEVER_SOURCE = re.compile(r"(?:^|/)(dist|build)(?:/|$)")
+# Frameworks generate `./$types` and `./+types/page` beside each route.
+_GENERATED = re.compile(r"/[$+]types(?:[/.]|$)")
+_NAMED_FOR_GLOBALS = ("global.ts", "globals.ts")
+# Each file that uses a global depends on all of these, so the ones that lie deepest are left out.
+_MAX_AMBIENT_FILES = 200
 # Configs can extend each other in a circle.
 _MAX_CONFIGS = 16
 
@@ -24,17 +31,13 @@ class _Aliases(NamedTuple):
     base_url: str | None = None
     paths: Mapping[str, Any] = {}
     paths_home: str = ""
+    root_dirs: tuple[str, ...] = ()
 
 
 def locate(layout: Layout, folder: str, specifier: str) -> Location:
     specifier = specifier.partition("?")[0]
     if specifier.partition("/")[0] in (".", ".."):
-        stem = _inside(folder, specifier)
-        if stem is None:
-            return Package(specifier)
-        only_folder = specifier.rpartition("/")[2] in ("", ".", "..")
-        found = _folder(layout, stem) if only_folder else _path(layout, stem)
-        return found or NoModule(splitext(stem)[0] if splitext(stem)[1] in _COMPILED_FROM else stem)
+        return _relative(layout, folder, specifier)
     name, subpath = _split(specifier)
     found = _first(layout, _aliased(layout, folder, specifier))
     if found is None and specifier.startswith("#"):
@@ -42,6 +45,48 @@ def locate(layout: Layout, folder: str, specifier: str) -> Location:
     if found is None and not specifier.startswith(("node:", "#")):
         found = _workspace_module(layout, folder, name, subpath)
     return found or Package(name.removeprefix("node:"), subpath)
+
+
+def _relative(layout: Layout, folder: str, specifier: str) -> Location:
+    stem = _inside(folder, specifier)
+    if stem is None:
+        return Package(specifier)
+    only_folder = specifier.rpartition("/")[2] in ("", ".", "..")
+    found = _folder(layout, stem) if only_folder else _path(layout, stem)
+    found = found or _first(layout, _in_other_roots(layout, folder, stem))
+    if found is not None:
+        return found
+    built = _NEVER_SOURCE.search(stem)
+    if built and not layout.has_folder(stem[: built.end(1)]):
+        package = stem[: built.start()]
+        inner = stem[built.start(1) :] + ("/index" if built.end(1) == len(stem) else "")
+        return _entry(layout, package, [inner]) or Package(specifier)
+    if _GENERATED.search(specifier):
+        return Package(specifier)
+    bare, suffix = splitext(stem)
+    return NoModule(bare if suffix in _COMPILED_FROM else stem)
+
+
+def _in_other_roots(layout: Layout, folder: str, stem: str) -> Iterator[str]:
+    for config in _configs(layout, folder):
+        roots = _aliases(layout, config, []).root_dirs
+        for root in roots:
+            if not root or stem.startswith(f"{root}/"):
+                yield from (join(other, stem.removeprefix(root).lstrip("/")) for other in roots)
+
+
+def ambient_files(layout: Layout) -> list[str]:
+    paths = layout.files_ending(".d.ts")
+    paths += [path for name in _NAMED_FOR_GLOBALS for path in layout.files_named(name)]
+    return sorted(paths, key=lambda path: path.count("/"))[:_MAX_AMBIENT_FILES]
+
+
+def is_in_project_of(layout: Layout, folder: str, path: str) -> bool:
+    """Whether a folder lies in the project of a file."""
+    for above in _upwards(dirname(path)):
+        if any(layout.has_file(join(above, name)) for name in (*_CONFIG_NAMES, "package.json")):
+            break
+    return not above or f"{folder}/".startswith(f"{above}/")
 
 
 def _split(specifier: str) -> tuple[str, str]:
@@ -108,7 +153,9 @@ def _aliased(layout: Layout, folder: str, specifier: str) -> Iterator[str | None
     for config in _configs(layout, folder):
         aliases = _aliases(layout, config, [])
         home = aliases.paths_home if aliases.base_url is None else aliases.base_url
-        yield from (_inside(home, target) for target in _matching(aliases.paths, specifier))
+        for target in _matching(aliases.paths, specifier):
+            below_config = target.replace("${configDir}", ".")
+            yield _inside(home if below_config == target else dirname(config), below_config)
         if aliases.base_url is not None:
             yield _inside(aliases.base_url, specifier)
 
@@ -133,8 +180,14 @@ def _aliases(layout: Layout, path: str, seen: list[str]) -> _Aliases:
     folder, aliases = dirname(path), _Aliases()
     for extended in manifest.get("extends", ()):
         inherited = _aliases(layout, _extended_config(layout, folder, extended), seen)
-        aliases = aliases._replace(base_url=inherited.base_url) if inherited.base_url is not None else aliases
-        aliases = inherited._replace(base_url=aliases.base_url) if inherited.paths else aliases
+        if inherited.base_url is not None:
+            aliases = aliases._replace(base_url=inherited.base_url)
+        if inherited.paths:
+            aliases = aliases._replace(paths=inherited.paths, paths_home=inherited.paths_home)
+        if inherited.root_dirs:
+            aliases = aliases._replace(root_dirs=inherited.root_dirs)
+    if roots := [_inside(folder, root) for root in strings(manifest.get("rootDirs"))]:
+        aliases = aliases._replace(root_dirs=tuple(root for root in roots if root is not None))
     if isinstance(manifest.get("baseUrl"), str):
         aliases = aliases._replace(base_url=_inside(folder, manifest["baseUrl"]))
     if isinstance(manifest.get("paths"), dict):
@@ -153,7 +206,7 @@ def _extended_config(layout: Layout, folder: str, specifier: str) -> str:
 
 
 def _matching(patterns: Mapping[str, Any], wanted: str) -> list[str]:
-    """The targets of the key that fits best: the exact one, or else the `*` pattern with the longest start."""
+    """The targets of the key that fits best: the exact one, or the `*` pattern with the longest start."""
     if wanted in patterns:
         return list(strings(patterns[wanted]))
     for pattern in sorted(patterns, key=lambda pattern: -pattern.find("*")):

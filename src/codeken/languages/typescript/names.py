@@ -26,6 +26,9 @@ def read_name(walk: ScriptWalk, node: Node, role: Role = Role.READ) -> Expr:
     value, is_definition = walk.lookup(name)
     if is_definition:
         walk.refer(walk.without_tests(value), role, name, node)
+    if name == "window" and walk.scope.find(name) is None:
+        # A project declares what it adds to the window in the global interface of that name.
+        return walk.facts.add(e.AllOf((value, walk.facts.instance(walk.lookup_type("Window")))))
     return value
 
 
@@ -35,7 +38,11 @@ def read_owner(walk: ScriptWalk, node: Node | None) -> Expr:
 
 
 def is_exports(walk: ScriptWalk, node: Node | None) -> bool:
-    if node is None or not walk.source.endswith(b"exports", node.start_byte, node.end_byte):
+    if node is None:
+        return False
+    if walk.exports_aliases and node.type == "identifier" and walk.scope.find(walk.text(node)):
+        return walk.scope.find(walk.text(node)) in walk.exports_aliases
+    if not walk.source.endswith(b"exports", node.start_byte, node.end_byte):
         return False
     text = walk.text(node)
     return text in ("exports", "module.exports") and walk.scope.find(text.partition(".")[0]) is None
@@ -70,8 +77,15 @@ def _subscript(walk: ScriptWalk, node: Node) -> Expr:
     if index is not None and index.type == "string":
         return read_member(walk, owner, index, Role.READ)
     walk.visit(index)
-    position = walk.text(index) if index is not None and index.type == "number" else ""
-    return item_at(walk, owner, int(position) if position.isdigit() and len(position) < 3 else None, NUMBERED)
+    return item_at(walk, owner, position_in(walk, index), NUMBERED)
+
+
+def position_in(walk: ScriptWalk, index: Node | None) -> int | None:
+    """The small number that an index spells, which may be a position in a tuple."""
+    if index is None or index.end_byte - index.start_byte > 2:
+        return None
+    text = walk.text(index)
+    return int(text) if text.isdecimal() else None
 
 
 def item_at(walk: ScriptWalk, sequence: Expr, position: int | None, member: str) -> Expr:
@@ -137,11 +151,8 @@ def destructure(
         return
     if kind in _DEFAULTS:
         default = walk.visit_field(pattern, "right")
-        filled = (
-            value
-            if default <= NOTHING or role == Role.IMPORT
-            else walk.facts.add(e.FirstKnown(value, default))
-        )
+        says_more = default > NOTHING and role != Role.IMPORT
+        filled = walk.facts.add(e.FirstKnown(value, default)) if says_more else value
         destructure(walk, pattern.child_by_field_name("left"), filled, bind, role)
     elif kind == "object_pattern":
         for part in pattern.named_children:

@@ -26,22 +26,26 @@ def _object(walk: ScriptWalk, node: Node) -> Expr:
     return define_object(walk, node, walk.unnamed_key("object"), None)
 
 
-def define_object(walk: ScriptWalk, node: Node, key: str, named: Symbol | None) -> Expr:
+def define_object(
+    walk: ScriptWalk, node: Node, key: str, named: Symbol | None, declared: Expr | None = None
+) -> Expr:
     """`named` is the symbol that stands for it, if any. Otherwise only its functions become symbols."""
     definition = ClassDef(
         named.id if named and named is not walk.facts.file else 0, Form.OBJECT, altered=True
     )
     value = walk.facts.define(key, definition)
-    definition.bases = define_entries(walk, node, key, named)
+    definition.bases = define_entries(walk, node, key, named, declared)
     return value
 
 
-def define_entries(walk: ScriptWalk, node: Node, key: str, named: Symbol | None) -> tuple[Expr, ...]:
+def define_entries(
+    walk: ScriptWalk, node: Node, key: str, named: Symbol | None, declared: Expr | None = None
+) -> tuple[Expr, ...]:
     """Make an object's entries members of the definition with this key. Gives what it spreads."""
     holder, entries = walk.facts.defined(key), children(node)
     parent = named or walk.scope.symbol
     exported = named is not None and (named.exported or named is walk.facts.file)
-    this = This(key, walk.facts.add(e.SelfOf(key)))
+    this = This(key, walk.facts.add(e.SelfOf(key)) if declared is None else declared)
     spread: list[Expr] = []
     for entry in entries:
         if entry.type == "spread_element":
@@ -91,20 +95,37 @@ def define_value(
     symbol = walk.new_symbol(kind, naming, one_line(walk.head(naming.whole, None), SHORT_SIGNATURE))
     walk.scope = Scope(outer, Kind.BLOCK, naming.key, symbol)
     literal = _object_in(walk, written) if outer.symbol.kind != "field" else None
-    if literal is None:
-        value = walk.visit(written) if written else NOTHING
-    else:
-        value = define_object(
-            walk, literal, naming.key if declared is None else f"{naming.key}<value", symbol
+    is_table = walk.text(code) == "Object.create(null)" if code and code.type == "call_expression" else False
+    prototype = None if walk.typed or is_table or declared is not None else created_from(walk, code)
+    if literal is not None:
+        key = naming.key if declared is None else f"{naming.key}<value"
+        value = define_object(walk, literal, key, symbol, declared)
+    elif prototype is not None:
+        value = facts.define(
+            naming.key, ClassDef(symbol.id, Form.OBJECT, (walk.visit(prototype),), altered=True)
         )
+    else:
+        value = walk.visit(written) if written else NOTHING
     walk.scope = outer
     walk.contexts.expect(value, declared or UNKNOWN)
-    if value == facts.defined(naming.key) and literal is not None:
+    if value == facts.defined(naming.key) and (literal or prototype):
         return value
     facts.definitions[naming.key] = VariableDef(
         symbol.id, value if declared is None else declared, declared is not None
     )
     return value
+
+
+def created_from(walk: ScriptWalk, node: Node | None) -> Node | None:
+    """The prototype in `Object.create(prototype)`. It is left for the caller to visit."""
+    if node is None or node.type != "call_expression":
+        return None
+    if walk.text(node.child_by_field_name("function")) != "Object.create":
+        return None
+    arguments = children(node.child_by_field_name("arguments"))
+    for descriptors in arguments[1:]:
+        walk.visit(descriptors)
+    return arguments[0] if arguments else None
 
 
 def _names_a_definition(walk: ScriptWalk, node: Node) -> bool:

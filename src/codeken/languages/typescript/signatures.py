@@ -7,8 +7,18 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from codeken.core.expressions import UNKNOWN, Expr
-from codeken.core.facts import TYPE_MARK, Parameter, Passing, Signature, TypeParameterDef
+from codeken.core.expressions import NOTHING, UNKNOWN, Expr
+from codeken.core.facts import (
+    GUARDS_RECEIVER,
+    TYPE_MARK,
+    ClassDef,
+    Form,
+    Parameter,
+    Passing,
+    Signature,
+    TypeParameterDef,
+    VariableDef,
+)
 from codeken.languages.toolkit.builder import one_line
 from codeken.languages.toolkit.walk import children, first_child
 from codeken.languages.typescript.comments import Comment, Tag
@@ -16,7 +26,8 @@ from codeken.languages.typescript.jsdoc import declare_templates, type_of_tag
 from codeken.languages.typescript.walk import ScriptWalk
 
 _TYPED_PARAMETERS = ("required_parameter", "optional_parameter")
-_GUARD = re.compile(r"([\w$]+)\s+is\s+(.*)", re.DOTALL)
+_AROUND_A_GUARD = ("type_predicate_annotation", "asserts_annotation", "asserts")
+_GUARD = re.compile(r"(?:asserts\s+)?([\w$]+)\s+is\s+(.*)", re.DOTALL)
 _MAY_BE_VOID = re.compile(r"(?:^|\|)\s*void\s*(?:\||$)")
 
 
@@ -55,11 +66,7 @@ def read_header(walk: ScriptWalk, node: Node, symbol: int = 0, comment: Comment 
     type_parameters = declare_type_parameters(walk, node, comment)
     single = node.child_by_field_name("parameter")
     nodes = [single] if single else children(node.child_by_field_name("parameters"))
-    tags = (
-        [tag for tag in comment.tags if tag.tag in ("param", "arg") and "." not in tag.name]
-        if comment
-        else []
-    )
+    tags = [tag for tag in comment.tags if tag.tag in ("param", "arg")] if comment else []
     receiver = type_of_tag(walk, comment.find("this")) or None if comment else None
     written: list[Written] = []
     for parameter in nodes:
@@ -91,13 +98,10 @@ def _parameter(walk: ScriptWalk, node: Node, tags: list[Tag], position: int) -> 
 
     optional = default is not None or node.type == "optional_parameter"
     declared, text = (walk.type_of(annotation), walk.text(annotation)) if annotation else (None, "")
-    tag = (
-        next((tag for tag in tags if tag.name == name), None)
-        if is_named
-        else next(iter(tags[position:]), None)
-    )
+    whole = [tag for tag in tags if "." not in tag.name]
+    tag = next((tag for tag in whole if tag.name == name) if is_named else iter(whole[position:]), None)
     if tag is not None and tag.type:
-        declared, text = type_of_tag(walk, tag), tag.type
+        declared, text = _type_with_members(walk, tag, tags), tag.type
         declared = walk.facts.builtin("Array", declared) if text.startswith("...") else declared
         optional |= tag.optional or text.endswith("=")
     value = walk.argument(walk.scope.key, name) if declared is None else declared
@@ -109,14 +113,28 @@ def _parameter(walk: ScriptWalk, node: Node, tags: list[Tag], position: int) -> 
     )
 
 
+def _type_with_members(walk: ScriptWalk, tag: Tag, tags: list[Tag]) -> Expr:
+    """`@param {Object} options` takes its members from tags such as `@param {Cart} options.cart`."""
+    members = [member for member in tags if tag.name and member.name.rpartition(".")[0] == tag.name]
+    if not members or tag.type.lower().rstrip("=") != "object":
+        return type_of_tag(walk, tag)
+    key = walk.unnamed_key("object")
+    for member in members:
+        field = VariableDef(0, _type_with_members(walk, member, tags), declared=True)
+        walk.facts.definitions[key + member.name.removeprefix(tag.name)] = field
+    return walk.facts.define(key, ClassDef(0, Form.OBJECT, altered=True))
+
+
 def _result(walk: ScriptWalk, signature: Signature, node: Node) -> Expr | None:
     annotation = node.child_by_field_name("return_type") or node.child_by_field_name("type")
     if annotation is None:
         return None
     signature.declared = one_line(walk.text(annotation).lstrip(": "))
-    predicate = first_child(annotation) if annotation.type == "type_predicate_annotation" else annotation
+    predicate: Node | None = annotation
+    while predicate is not None and predicate.type in _AROUND_A_GUARD:
+        predicate = first_child(predicate)
     if predicate is None or predicate.type != "type_predicate":
-        return walk.type_of(annotation)
+        return NOTHING if "asserts" in annotation.type else walk.type_of(annotation)
     name, guard = walk.text(predicate.child_by_field_name("name")), predicate.child_by_field_name("type")
     _set_guard(signature, name, walk.type_of(guard))
     return UNKNOWN
@@ -135,5 +153,7 @@ def _result_in_comment(walk: ScriptWalk, signature: Signature, comment: Comment)
 
 def _set_guard(signature: Signature, name: str, guard: Expr) -> None:
     names = [parameter.name for parameter in signature.parameters]
-    if name in names:
+    if name == "this":
+        signature.guards, signature.guard = GUARDS_RECEIVER, guard
+    elif name in names:
         signature.guards, signature.guard = names.index(name), guard

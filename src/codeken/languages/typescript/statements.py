@@ -8,17 +8,18 @@ from functools import partial
 
 from tree_sitter import Node
 
-from codeken.core.expressions import NOTHING, UNKNOWN, Expr
+from codeken.core.expressions import NOTHING, UNKNOWN, Expr, Narrowed
 from codeken.core.facts import Role
 from codeken.languages.toolkit.scopes import Flow, Kind, Scope, join
 from codeken.languages.toolkit.walk import Outcomes, children, first_child, has_token
 from codeken.languages.typescript.assignments import assign
+from codeken.languages.typescript.conditions import UNDECIDED, test, test_tag
 from codeken.languages.typescript.declarations import bind_local, walk_statements
-from codeken.languages.typescript.expressions import test
 from codeken.languages.typescript.names import destructure
-from codeken.languages.typescript.walk import NODES, ScriptWalk
+from codeken.languages.typescript.walk import NODES, ScriptWalk, unwrapped
 
-_UNDECIDED = Outcomes(UNKNOWN, {}, {})
+# Each case adds to what is remembered of the value after the switch.
+_MOST_NARROWED_CASES = 32
 
 
 @contextmanager
@@ -92,22 +93,39 @@ def _for_each(walk: ScriptWalk, node: Node) -> None:
         walk.visit_field(node, "body")
 
     with _block(walk):
-        walk.loop(_UNDECIDED, body)
+        walk.loop(UNDECIDED, body)
 
 
 @NODES.on("switch_statement")
 def _switch(walk: ScriptWalk, node: Node) -> None:
-    walk.visit_field(node, "value")
+    subject = unwrapped(node.child_by_field_name("value"))
+    value = walk.visit(subject)
     before, outer_jumps, walk.jumps = walk.flow, walk.jumps, []
     cases = children(node.child_by_field_name("body"))
     falls_through: Flow | None = None
+    tag = subject if len(cases) <= _MOST_NARROWED_CASES else None
+    tests = [test_tag(walk, tag, value, case.child_by_field_name("value")) for case in cases]
     with _block(walk):
-        for case in cases:
-            start = dict(before) if falls_through is None else join(walk.facts, [before, falls_through])
+        for case, outcomes in zip(cases, tests, strict=True):
+            start = before | (_none_of(walk, tests) if case.type == "switch_default" else outcomes.if_true)
+            if falls_through is not None:
+                start = join(walk.facts, [start, falls_through])
             falls_through = walk.branch(start, partial(walk_statements, walk, case))
     no_case_matched = None if any(case.type == "switch_default" for case in cases) else before
     walk.meet([no_case_matched, falls_through, *walk.jumps])
     walk.jumps = outer_jumps
+
+
+def _none_of(walk: ScriptWalk, tests: list[Outcomes]) -> Flow:
+    """What is known when every one of these tests of one value has failed."""
+    known: Flow = {}
+    for outcomes in tests:
+        for place, value in outcomes.if_false.items():
+            failed = walk.facts.nodes[value]
+            if place in known and type(failed) is Narrowed:
+                value = walk.facts.add(Narrowed(known[place], failed.type, holds=False))
+            known[place] = value
+    return known
 
 
 @NODES.on("try_statement")

@@ -10,24 +10,16 @@ from codeken.core.facts import TYPE_MARK, FunctionDef, Role, TypeParameterDef
 from codeken.languages.toolkit.scopes import Kind, Scope
 from codeken.languages.toolkit.walk import children, first_child
 from codeken.languages.typescript.jsdoc import IMPORT_MARK, marked_module
-from codeken.languages.typescript.names import item_at, read_member
+from codeken.languages.typescript.names import item_at, position_in, read_member
 from codeken.languages.typescript.signatures import read_header
 from codeken.languages.typescript.walk import NODES, NUMBERED, TYPES, ScriptWalk
 
 _EMPTY = frozenset({"void", "never", "null", "undefined"})
 
 
-@TYPES.on(
-    *("type_annotation", "opting_type_annotation", "omitting_type_annotation", "adding_type_annotation"),
-    *(
-        "parenthesized_type",
-        "readonly_type",
-        "optional_type",
-        "constraint",
-        "default_type",
-        "flow_maybe_type",
-    ),
-)
+@TYPES.on("type_annotation", "opting_type_annotation", "omitting_type_annotation", "adding_type_annotation")
+@TYPES.on("parenthesized_type", "readonly_type", "optional_type", "flow_maybe_type")
+@TYPES.on("constraint", "default_type")
 def _inner(walk: ScriptWalk, node: Node) -> Expr:
     return walk.type_of(first_child(node))
 
@@ -109,6 +101,8 @@ def _this(walk: ScriptWalk, node: Node) -> Expr:
 
 @TYPES.on("union_type")
 def _union(walk: ScriptWalk, node: Node) -> Expr:
+    if any(part.type == "|" and walk.text(part) == "&" for part in node.children):  # It was respelt for JSX.
+        return _intersection(walk, node)
     return walk.facts.either([walk.type_of(option) for option in children(node)])
 
 
@@ -139,9 +133,8 @@ def _lookup(walk: ScriptWalk, node: Node) -> Expr:
     owner, index = walk.type_of(first_child(node)), node.named_children[-1]
     if name := walk.string_of(first_child(index)):
         return owner and walk.facts.add(e.Projected(owner, name))
-    position = walk.text(index)
     walk.type_of(index)
-    return item_at(walk, owner, int(position) if position.isdigit() and len(position) < 3 else None, NUMBERED)
+    return item_at(walk, owner, position_in(walk, index), NUMBERED)
 
 
 @TYPES.on("conditional_type")

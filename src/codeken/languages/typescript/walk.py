@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from functools import cache
 from typing import NamedTuple
 
-from tree_sitter import Language, Node
+from tree_sitter import Node
 
 from codeken.core import expressions as e
 from codeken.core.expressions import UNKNOWN, Expr
-from codeken.core.facts import ForwardDef
+from codeken.core.facts import AMBIENT, ForwardDef
 from codeken.core.symbols import Symbol
 from codeken.languages.toolkit.scopes import Kind, Local, Scope
 from codeken.languages.toolkit.syntax import Syntax
@@ -26,17 +25,6 @@ AWAITED = "__awaited__"
 NUMBERED = "[number]"
 FUNCTION_NODES = frozenset({"arrow_function", "function_expression", "generator_function"})
 _TRANSPARENT = frozenset({"parenthesized_expression", "satisfies_expression", "non_null_expression"})
-
-
-@cache
-def grammar(dialect: str) -> Language:
-    if dialect == "javascript":
-        import tree_sitter_javascript
-
-        return Language(tree_sitter_javascript.language())
-    import tree_sitter_typescript as grammars
-
-    return Language(grammars.language_tsx() if dialect == "tsx" else grammars.language_typescript())
 
 
 class Naming(NamedTuple):
@@ -71,6 +59,10 @@ class ScriptWalk(Walk):
         self.classes: set[str] = set()
         self.merges_into: set[str] = set()
         """The keys of classes and functions, which a namespace of the same name gives static members."""
+        self.namespaces: dict[str, dict[str, Local]] = {}
+        """The names in each namespace, which all of its blocks share."""
+        self.exports_aliases: set[Local] = set()
+        """Variables that are other names for `module.exports`."""
         self.is_es_module = False
         self.has_common_exports = False
         self.is_ambient = path.endswith((".d.ts", ".d.mts", ".d.cts"))
@@ -152,6 +144,12 @@ class ScriptWalk(Walk):
 
     def export(self, name: str, target: Expr) -> None:
         self.facts.definitions[EXPORT + name] = ForwardDef(0, target)
+
+    def export_ambient(self, name: str, target: Expr) -> None:
+        """Let other files see a name without importing it."""
+        if EXPORT + AMBIENT + name not in self.facts.definitions:
+            self.facts.interface.ambient += (name,)
+        self.export(AMBIENT + name, target)
 
     def string_of(self, node: Node | None) -> str | None:
         if node is None or node.type not in ("string", "template_string"):

@@ -5,7 +5,8 @@ interface Object {
   __proto__;
 }
 interface Function {
-  bind(...args): this;
+  bind(self?): this;
+  bind(self, first, ...more): any;
   call; apply; name; length; prototype;
 }
 interface Number {}
@@ -112,6 +113,7 @@ declare const Object: {
   entries<V>(table: Record<string, V>): [string, V][];
   keys(table): string[];
 };
+declare const React: typeof import("react");
 declare function structuredClone<T>(value: T, options?): T;
 
 interface Record<K, V> {

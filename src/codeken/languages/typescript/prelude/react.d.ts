@@ -9,7 +9,16 @@ export type FC<P> = (props: P) => any;
 export type FunctionComponent<P> = FC<P>;
 export type PropsWithChildren<P> = P & any;
 
+export class Component<P, S> {
+  props: P;
+  state: S;
+  setState(next: ((last: S, props: P) => any) | S, done?): void;
+  forceUpdate(done?): void;
+}
+export class PureComponent<P, S> extends Component<P, S> {}
+
 export function memo<T>(component: T, ...more): T;
+export function forwardRef<R, P>(render: (props: P, ref: RefObject<R>) => any): any;
 export function useCallback<T>(callback: T, ...more): T;
 export function useMemo<T>(make: () => T, ...more): T;
 export function useRef<T>(initial?: T): RefObject<T>;
