@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import re
 from functools import cache
-from itertools import chain
 from typing import Any
 
 # Bytes of other scripts count as letters here; `_PART` sorts them out.
@@ -47,18 +46,19 @@ def split_words(name: str) -> list[str]:
     return words
 
 
-class _WordTerms(dict[bytes, tuple[str, ...]]):
-    def __missing__(self, word: bytes) -> tuple[str, ...]:
+class _WordTerms(dict[bytes, str]):
+    def __missing__(self, word: bytes) -> str:
         if len(self) > _CACHED_WORDS:
             self.clear()
-        self[word] = found = _terms_of_word(word.decode(errors="ignore"))
+        self[word] = found = " ".join(_terms_of_word(word.decode(errors="ignore")))
         return found
 
 
 def _terms_of_word(word: str) -> tuple[str, ...]:
     if len(word) > _LONGEST_WORD and word.isascii():
         return ()
-    parts = split_words(word)
+    is_plain = word.isascii() and word.replace("_", "a").isalpha() and word.islower()
+    parts = word.replace("_", " ").split() if is_plain else split_words(word)
     kept = [part for part in parts if part not in _COMMON and (len(part) > 1 or not part.isascii())]
     stems: list[str] = _stemmer().stemWords(kept)
     if len(parts) > 1 and word.isascii():
@@ -73,8 +73,13 @@ _WORD_TERMS = _WordTerms()
 def terms(text: str | bytes) -> list[str]:
     """The distinct terms of a text, in the order in which they first appear."""
     data = text.encode(errors="ignore") if isinstance(text, str) else text
-    words = dict.fromkeys(data.translate(_SEPARATORS).split())
-    return list(dict.fromkeys(chain.from_iterable(map(_WORD_TERMS.__getitem__, words))))
+    words = data.translate(_SEPARATORS).split()
+    return list(dict.fromkeys(" ".join(map(_WORD_TERMS.__getitem__, words)).split()))
+
+
+def indexed_text(data: bytes) -> str:
+    """The same terms between spaces, in no order and perhaps repeated, which is quicker to make."""
+    return " ".join(map(_WORD_TERMS.__getitem__, set(data.translate(_SEPARATORS).split())))
 
 
 def word_terms(text: str) -> list[str]:

@@ -16,6 +16,8 @@ _WIDE_ENCODINGS = ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be")
 
 # Like git, judge a file by its start.
 _SAMPLE_BYTES = 8192
+# Decoding binary data with replacements is slow, so wide encodings are tried on less.
+_WIDE_SAMPLE_BYTES = 512
 _CONTROL_CHARACTER = r"[\x00-\x08\x0e-\x19\x1c-\x1f]"
 _CODING_COOKIE = rb"(?:[^\r\n]*(?:\r\n?|\n))??[ \t\f]*#[^\r\n]*?coding[:=][ \t]*([-\w.]+)"
 
@@ -56,7 +58,7 @@ def _characters(data: bytes) -> str | None:
 def _wide_without_mark(data: bytes) -> str | None:
     """UTF-16 or UTF-32, known by reading as mostly ASCII, as source code does."""
     for encoding in _WIDE_ENCODINGS:
-        sample = data[:_SAMPLE_BYTES].decode(encoding, "replace")
+        sample = data[:_WIDE_SAMPLE_BYTES].decode(encoding, "replace")
         mostly_ascii = len(sample.encode("ascii", "ignore")) * 2 > len(sample)
         if mostly_ascii and not _looks_binary(sample):
             return data.decode(encoding, "replace")
