@@ -27,6 +27,12 @@ WORKING = {
         "a.js": "const b = require('./b');\nif (b.plugin) {}",
         "b.js": "exports.run = () => {};",
     },
+    "a comment with a wrong type": {
+        "a.js": "/** @param {{ a: 1 }} list */\nfunction f(list) { list.flatMap(f); }\n"
+        "class A {}\n/** @returns {A} */\nasync function g() {}\ng().then(f);"
+    },
+    "an object that is a function too": {"a.ts": "declare const f: { (): void; a: 1 };\nf.call(null);"},
+    "a script without an extension": {"a.js": "require('./tool');", "tool": "exports.a = 1;"},
     "an interface that adds to a global one": {
         "env.d.ts": "interface Window { extra: 1 }",
         "a.ts": "export function f(w: Window) { w.focus(); }",
@@ -48,6 +54,10 @@ BROKEN = {
     "a call of a missing export": (
         {"a.js": "const b = require('./b');\nb.stop();", "b.js": "exports.run = () => {};"},
         "b.js has no `stop`",
+    ),
+    "a method that a type lacks": (
+        {"a.ts": "type Door = { open(): void };\nconst f = (door: Door) => door.shut();"},
+        "Door has no `shut`",
     ),
     "a missing file": ({"a.js": "'use strict';\nrequire('./b');"}, "there is no module `./b`"),
 }

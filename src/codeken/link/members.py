@@ -167,6 +167,9 @@ class Members:
         root = language.class_class if static else language.root_class
         if self._prelude_has(language, root, name) or self._prelude_has(language, language.root_class, name):
             return (External(BUILTINS, f"{root}.{name}"),)
+        is_function_member = not static and self._prelude_has(language, language.function_class, name)
+        if is_function_member and self.inherited(declaration, language.call_member):
+            return (External(BUILTINS, f"{language.function_class}.{name}"),)
         if not declaration.file.ours:
             return (External(declaration.file.path, f"{display_name(declaration)}().{name}"),)
 

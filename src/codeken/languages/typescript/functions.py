@@ -16,6 +16,8 @@ from codeken.languages.typescript.names import destructure
 from codeken.languages.typescript.signatures import Header, Written, read_header
 from codeken.languages.typescript.walk import FUNCTION_NODES, NODES, Naming, ScriptWalk
 
+# How many of the arguments that `...rest` collects are told apart.
+_TYPED_REST_ITEMS = 4
 _USES_ARGUMENTS = re.compile(rb"\barguments\b")
 _SETS_FIELDS = re.compile(rb"\bthis\.[\w$]+\s*=[^=]")
 
@@ -71,6 +73,9 @@ def define_function(
 
     value = facts.defined(key)
     tokens = {child.type for child in node.children}
+    if comment is not None and header.returns and "async" in tokens and "*" not in tokens:
+        # A comment often names only what the promise gives.
+        header.signature.returns = facts.builtin("Promise", walk.awaited(header.returns))
     _register(walk, key, header.signature, has_body=body is not None, tokens=tokens)
     uses_arguments = body is not None and not walk.typed and _matches(walk, _USES_ARGUMENTS, body)
     if declared is not None or uses_arguments:
@@ -140,7 +145,7 @@ def _walk_body(walk: ScriptWalk, body: Node, function: Expr, header: Header, tok
     for position, written in enumerate(header.parameters):
         passed = UNKNOWN
         if expected and written.declared is None:
-            passed = facts.add(e.ParameterOf(expected, position))
+            passed = _passed_for(walk, written, expected, position)
         _bind_parameter(walk, written, passed)
 
     results = walk.scope.results
@@ -163,6 +168,14 @@ def _walk_body(walk: ScriptWalk, body: Node, function: Expr, header: Header, tok
     header.signature.returns = result
 
 
+def _passed_for(walk: ScriptWalk, written: Written, expected: Expr, position: int) -> Expr:
+    """What a callback of the expected type gets for a parameter."""
+    if written.parameter.passing != Passing.OTHER_POSITIONS:
+        return walk.facts.add(e.ParameterOf(expected, position))
+    items = [walk.facts.add(e.ParameterOf(expected, position + more)) for more in range(_TYPED_REST_ITEMS)]
+    return walk.facts.add(e.TupleOf(tuple(items)))
+
+
 def _bind_parameter(walk: ScriptWalk, written: Written, passed: Expr) -> None:
     default = walk.visit(written.default)
     is_rest = written.parameter.passing == Passing.OTHER_POSITIONS
@@ -170,7 +183,7 @@ def _bind_parameter(walk: ScriptWalk, written: Written, passed: Expr) -> None:
         value = written.declared
         walk.contexts.expect(default, value)
     elif is_rest:
-        value = walk.facts.builtin("Array", passed)
+        value = passed or walk.facts.builtin("Array", UNKNOWN)
     else:
         value = passed or (default if default > NOTHING else written.parameter.value)
 

@@ -16,7 +16,7 @@ from codeken.languages.typescript.functions import define_function
 from codeken.languages.typescript.literals import literals_in
 from codeken.languages.typescript.signatures import declare_type_parameters
 from codeken.languages.typescript.types import declare_unknown_type, named_type
-from codeken.languages.typescript.walk import NUMBERED, TYPES, Naming, ScriptWalk
+from codeken.languages.typescript.walk import NUMBERED, TYPES, UNNAMED_OBJECT, Naming, ScriptWalk
 
 SHORT_SIGNATURE = 120
 _UNNAMED_MEMBERS = {"call_signature": CALL_MEMBER, "construct_signature": CONSTRUCT_MEMBER}
@@ -68,12 +68,14 @@ def _object_type(walk: ScriptWalk, node: Node) -> Expr:
         return UNKNOWN
     if first.type == "index_signature" and (mapped := _mapped_over(walk, first)):
         return mapped
-    key, alias, walk.named_type = walk.unnamed_key("type"), walk.named_type, None
+    alias, walk.named_type = walk.named_type, None
+    key = walk.unnamed_key(alias.short_name if alias else UNNAMED_OBJECT)
     required = _define_members(walk, node, key, alias, inherits=False)
     walk.named_type = alias
     if alias is not None:
         walk.symbols[key] = alias
-    return walk.facts.define(key, ClassDef(0, Form.OBJECT, required=required))
+    # Nothing holds code to a type that a comment gives.
+    return walk.facts.define(key, ClassDef(0, Form.OBJECT, required=required, altered=walk.is_embedded))
 
 
 def _mapped_over(walk: ScriptWalk, signature: Node) -> Expr:

@@ -113,7 +113,7 @@ def _file(layout: Layout, stem: str) -> ModuleFile | None:
     candidates = [bare + source for source in _COMPILED_FROM.get(suffix, ())]
     candidates += [stem] if suffix else []
     candidates += [bare + _DECLARED_IN[suffix]] if suffix in _DECLARED_IN else []
-    candidates += [stem + added for added in _SUFFIXES]
+    candidates += [stem + added for added in (*_SUFFIXES, "")]
     return next((ModuleFile(path) for path in candidates if layout.has_file(path)), None)
 
 

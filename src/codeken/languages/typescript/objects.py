@@ -14,7 +14,14 @@ from codeken.languages.toolkit.walk import children, first_child
 from codeken.languages.typescript.classes import define_class
 from codeken.languages.typescript.functions import This, define_function
 from codeken.languages.typescript.interfaces import SHORT_SIGNATURE
-from codeken.languages.typescript.walk import FUNCTION_NODES, NODES, Naming, ScriptWalk, unwrapped
+from codeken.languages.typescript.walk import (
+    FUNCTION_NODES,
+    NODES,
+    UNNAMED_OBJECT,
+    Naming,
+    ScriptWalk,
+    unwrapped,
+)
 
 # The entries of a longer object are data, which would only crowd an outline.
 _MOST_NAMED_ENTRIES = 100
@@ -23,7 +30,7 @@ _NAMES = ("identifier", "shorthand_property_identifier", "member_expression")
 
 @NODES.on("object")
 def _object(walk: ScriptWalk, node: Node) -> Expr:
-    return define_object(walk, node, walk.unnamed_key("object"), None)
+    return define_object(walk, node, walk.unnamed_key(UNNAMED_OBJECT), None)
 
 
 def define_object(
@@ -98,7 +105,7 @@ def define_value(
     is_table = walk.text(code) == "Object.create(null)" if code and code.type == "call_expression" else False
     prototype = None if walk.typed or is_table or declared is not None else created_from(walk, code)
     if literal is not None:
-        key = naming.key if declared is None else f"{naming.key}<value"
+        key = naming.key if declared is None else f"{naming.key}<{naming.name}"
         value = define_object(walk, literal, key, symbol, declared)
     elif prototype is not None:
         value = facts.define(

@@ -23,6 +23,8 @@ ITEM = "__item__"
 """The prelude's member for what a loop over a value gives."""
 AWAITED = "__awaited__"
 NUMBERED = "[number]"
+UNNAMED_OBJECT = "the object"
+"""Ends the key of an object without a name, since messages name a definition by the end of its key."""
 FUNCTION_NODES = frozenset({"arrow_function", "function_expression", "generator_function"})
 _TRANSPARENT = frozenset({"parenthesized_expression", "satisfies_expression", "non_null_expression"})
 
