@@ -33,6 +33,15 @@ WORKING = {
     },
     "an object that is a function too": {"a.ts": "declare const f: { (): void; a: 1 };\nf.call(null);"},
     "a script without an extension": {"a.js": "require('./tool');", "tool": "exports.a = 1;"},
+    "members that a class has without writing them": {
+        "a.ts": "interface I { run(): void; toString(): string }\n"
+        "class Merged implements I {}\ninterface Merged extends I {}\n"
+        "class Plain implements I { run() {} }\n"
+        "const key = 'run';\nclass Computed implements I { [key]() {} }"
+    },
+    "a member that a test has found": {
+        "a.ts": "class A {}\nfunction f(a: A) { if ('run' in a && typeof a.run === 'function') a.run(); }"
+    },
     "an interface that adds to a global one": {
         "env.d.ts": "interface Window { extra: 1 }",
         "a.ts": "export function f(w: Window) { w.focus(); }",
@@ -58,6 +67,10 @@ BROKEN = {
     "a method that a type lacks": (
         {"a.ts": "type Door = { open(): void };\nconst f = (door: Door) => door.shut();"},
         "Door has no `shut`",
+    ),
+    "a member that is not implemented": (
+        {"a.ts": "interface I { run(): void }\nclass A implements I {}"},
+        "A does not implement I.run",
     ),
     "a missing file": ({"a.js": "'use strict';\nrequire('./b');"}, "there is no module `./b`"),
 }

@@ -165,7 +165,7 @@ class Members:
         if not static and (catch_all := self.inherited(declaration, ANY_MEMBER)):
             return (self._evaluator.value_of_all(self._found(catch_all, owner, receiver, Rule.SELF, False)),)
         root = language.class_class if static else language.root_class
-        if self._prelude_has(language, root, name) or self._prelude_has(language, language.root_class, name):
+        if self._prelude_has(language, root, name) or self.is_universal(language, name):
             return (External(BUILTINS, f"{root}.{name}"),)
         is_function_member = not static and self._prelude_has(language, language.function_class, name)
         if is_function_member and self.inherited(declaration, language.call_member):
@@ -203,6 +203,10 @@ class Members:
                 metaclass = self._evaluator.value_in(ancestor.declaration.file, definition.metaclass)
                 return tuple([found for found in self.of(metaclass, name) if type(found) is Found])
         return ()
+
+    def is_universal(self, language: Language, name: str) -> bool:
+        """Whether every instance has this member."""
+        return self._prelude_has(language, language.root_class, name)
 
     def _prelude_has(self, language: Language, class_name: str, name: str) -> bool:
         prelude = self._evaluator.tree.prelude(language, BUILTINS)

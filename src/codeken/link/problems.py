@@ -230,7 +230,11 @@ class Diagnosis:
             return
         closed = all(type(a) is Instance and not a.declaration.file.header.broken for a in lineage.order)
         proof = Proof.LIKELY if closed else Proof.ABSENT
-        if closed and self._file.language.compiled and not self._file.header.unchecked:
+        if (
+            closed
+            and self._file.language.compiled
+            and not (self._file.header.unchecked or definition.altered)
+        ):
             proof = Proof.CERTAIN
         lacking: dict[str, Declaration] = {}
         for supertype in lineage.supertypes:
@@ -245,12 +249,17 @@ class Diagnosis:
             )
 
     def _implements(self, declaration: Declaration, name: str) -> bool:
-        inherited = self._evaluator.members.inherited(declaration, name)
+        members, language = self._evaluator.members, declaration.file.language
+        inherited = members.inherited(declaration, name)
         if inherited is None:
-            return False
+            return members.is_universal(language, name)
         member = inherited.declarations[-1]
         owner = member.file.defined(member.key.rpartition(".")[0])
-        return not (owner and type(owner.definition) is ClassDef and name in owner.definition.required)
+        if owner is None or type(owner.definition) is not ClassDef:
+            return True
+        # A class that takes members from an interface has told its compiler that it has them.
+        is_vouched_for = language.compiled and owner.definition.form != Form.CLASS
+        return is_vouched_for or name not in owner.definition.required
 
 
 def _checks_arguments(file: File) -> bool:

@@ -126,11 +126,12 @@ class Types:
 
     def narrow_by_member(self, value: Value, test: Having, holds: bool) -> Value:
         """What is left of a union after a test of one member. An option that may go either way stays."""
-        if type(value) is not Union:
+        if test.literal and type(value) is not Union:
             return value
-        verdicts = [self._passes(option, test) for option in value.options]
-        kept = [one for one, verdict in zip(value.options, verdicts, strict=True) if verdict in (holds, None)]
-        return union(kept) if kept else value
+        if kept := [option for option in options_of(value) if self._passes(option, test) in (holds, None)]:
+            return union(kept)
+        # It has a member that its type does not mention.
+        return Intersection((value, ANYTHING)) if holds and not test.literal else value
 
     def _passes(self, value: Value, test: Having) -> bool | None:
         member = self._evaluator.members.of(value, test.name)[:1]

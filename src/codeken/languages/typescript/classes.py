@@ -113,6 +113,9 @@ class _Members:
         name_node = member.child_by_field_name("name") or member.child_by_field_name("property")
         if name_node is None or not walk.property_name(name_node):
             return
+        if name_node.type == "computed_property_name" and not walk.text(name_node).startswith("[Symbol."):
+            definition.altered = True  # The member may have any name.
+            walk.visit(name_node)
         tokens = {child.type for child in member.children}
         static = "static" in tokens or "static get" in tokens
         naming = self._naming(name_node, member, static)._replace(first=before[0] if before else None)
