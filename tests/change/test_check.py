@@ -140,6 +140,13 @@ def test_an_edit_of_a_typescript_definition(web, old, new, findings):
     assert found(web) == findings
 
 
+def test_a_type_in_another_spelling_is_the_same_type(repo):
+    old, new = "t.Optional[t.Dict[str, t.Union[int, 'A']]]", "dict[str, A | int] | None"
+    repo.write({"a.py": f"t = A = 0\ndef f(x: {old}): ...\n", "b.py": "import a\na.f(1)\n"}).commit()
+    edit(repo, "a.py", old, new)
+    assert found(repo) == []
+
+
 def test_dropping_an_import_breaks_its_uses(web):
     edit(web, "api.ts", ", checkout }", " }")
     assert found(web) == ["error missing-symbol api.ts:6"]

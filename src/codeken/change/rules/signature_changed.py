@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from codeken.change.calling import Callee, callee_of, calls_at
 from codeken.change.evidence import Evidence
 from codeken.change.findings import WARNING, Finding
+from codeken.change.spellings import options_in
 from codeken.core.changes import RE_SIGNED
 from codeken.core.edges import CALL_ROLES
 from codeken.core.expressions import Call
@@ -52,17 +53,10 @@ def _difference(old: Callee, new: Callee, call: Call) -> str:
     return ""
 
 
-def _options(written: str) -> set[str]:
-    text = "".join(written.split()).replace('"', "").replace("'", "")
-    if text.startswith("Optional[") and text.endswith("]"):
-        text = text.removeprefix("Optional[")[:-1] + "|None"
-    return set(text.lower().split("|"))
-
-
 def _is_another_type(old: str, new: str) -> bool:
     """Adding or dropping an annotation changes nothing that runs."""
-    return bool(old and new) and _options(old) != _options(new)
+    return bool(old and new) and options_in(old) != options_in(new)
 
 
 def _widens(narrow: str, wide: str) -> bool:
-    return _options(narrow) <= _options(wide)
+    return options_in(narrow) <= options_in(wide)
