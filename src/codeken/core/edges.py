@@ -28,6 +28,9 @@ class Rule(IntEnum):
     PAST_UNKNOWN_BASE = 7
     """An inherited member that a nearer base from outside the repository could hide."""
 
+    OVERLOAD = 8
+    """One of several overloads that the types of the arguments did not tell apart."""
+
     @property
     def label(self) -> str:
         return self.name.lower().replace("_", "-")

@@ -182,6 +182,14 @@ class Having(_Node, frozen=True, tag=24):
     literal: str = ""
 
 
+class FirstOf(_Node, frozen=True, tag=25):
+    """A name that several scopes may have, nearest first: the first that has it decides."""
+
+    options: tuple[Expr, ...]
+    fallback: int = -1
+    """The option that says what the name is when none has it."""
+
+
 Node: TypeAlias = (
     Unknown
     | Nothing
@@ -208,4 +216,5 @@ Node: TypeAlias = (
     | Argument
     | Assigned
     | Having
+    | FirstOf
 )

@@ -6,6 +6,9 @@ Definitions sit in one table under keys:
     Cart::create    a static member           Cart%           a type that a value may share its name with
     export::total   an export, where a language keeps those apart from top-level names
 
+Where a scope spans files, as a package or a namespace does, each file also *shares* its definitions under
+names that the whole repository sees, such as `java:shop.Cart`.
+
 Definitions hold no line numbers, so moving code leaves them equal.
 """
 
@@ -27,6 +30,12 @@ ANY_MEMBER: Final = "[]"
 """The member that answers for every name that a type does not define."""
 WHOLE_MODULE: Final = "="
 """The export that stands for the module itself, as `module.exports = f` makes."""
+CALL_MARK: Final = "()"
+"""Follows the name of a method, in a language where a field may have the same name."""
+DELEGATE: Final = "*"
+"""The member that holds what a pointer or a wrapper stands for. Members that it lacks are looked up there."""
+SCOPE_MARK: Final = "."
+"""A file shares the name of its package or namespace with this after it, to say that it exists."""
 AMBIENT: Final = "ambient::"
 """What the name of an export starts with when other files see it without an import."""
 GUARDS_RECEIVER: Final = -2
@@ -63,6 +72,8 @@ class Signature(Struct, array_like=True, gc=False):
     guards: int = -1
     """The position of the argument that has the type `guard` when the call comes out true."""
     guard: Expr = UNKNOWN
+    declares_only: bool = False
+    """Its body is elsewhere, and calls are calls of that."""
 
 
 class Binding(IntEnum):
@@ -95,6 +106,10 @@ class Form(IntEnum):
     INTERFACE = 1
     OBJECT = 2
     """An object literal, an unnamed type or a namespace: naming it gives its one instance."""
+    PRIMITIVE = 3
+    """A number or its like, which is never null. Its bases are the types that it widens to."""
+    PART = 4
+    """Members for a class that is declared elsewhere: an `impl`, or methods written apart from their type."""
 
 
 class ClassDef(Struct, array_like=True, gc=False, tag=1):
@@ -110,6 +125,10 @@ class ClassDef(Struct, array_like=True, gc=False, tag=1):
     metaclass: Expr = UNKNOWN
     altered: bool = False
     """A decorator or metaclass may have given it members or another constructor."""
+    parts: str = ""
+    """The shared name under which any file may give it more members."""
+    part_of: Expr = UNKNOWN
+    """The type that it gives its members to. A class that can be reopened is a part of its first opening."""
 
 
 class VariableDef(Struct, array_like=True, gc=False, tag=2):
@@ -200,6 +219,9 @@ class Interface(Struct, array_like=True):
     unchecked: bool = False
     """It tells its compiler not to check it."""
 
+    shared: dict[str, tuple[str, ...]] = {}
+    """The keys of its definitions, by the names under which other files find them."""
+
     @classmethod
     def empty(cls) -> Interface:
         return cls([Unknown(), Nothing()], {}, {}, [], open=True)
@@ -214,3 +236,8 @@ class FileFacts(Struct):
     """Each symbol's own text, without its members, for search."""
     error_line: int = 0
     """The line of the first syntax error, if there is one."""
+
+
+def bare_name(key: str) -> str:
+    """A member's name without its marks."""
+    return key.removesuffix(CALL_MARK).removesuffix(TYPE_MARK) or key

@@ -9,7 +9,7 @@ from msgspec import Struct
 FILE_KIND = "file"
 KINDS = (
     *("class", "interface", "enum", "type", "namespace"),
-    *("function", "method", "property"),
+    *("function", "method", "property", "macro", "declaration"),
     *("field", "constant", "variable"),
     FILE_KIND,
 )

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import msgspec
 
-from codeken.core.facts import Interface
 from codeken.index import reading
+from codeken.index.sources import Overlaid
 from codeken.index.stamps import may_hide_an_edit
 from codeken.link.linker import Linker
 from codeken.store import database
@@ -91,7 +91,7 @@ def _extract(root: Path, wanted: Wanted, rules: reading.Rules) -> FileRows:
     blob = "" if skipped else reading.blob_id(data)
     record = FileRecord(wanted.id, wanted.path, "", blob, "", 0, 0, wanted.size, stamp)
     if blob and blob == wanted.known_blob:
-        return FileRows(record, b"", b"", [], [], b"")
+        return FileRows(record, b"", b"", [], [], [], b"")
     content = reading.skipped(wanted.path, skipped) if skipped else reading.read(wanted.path, data, rules)
     record.language, record.skipped = content.language, content.skipped
     record.lines = 0 if content.skipped else content.facts.symbols[0].end_line
@@ -103,11 +103,8 @@ class _Linking:
     def __init__(self, task: PrepareLinking) -> None:
         self.graph = Graph(database.connect(Path(task.database)))
         self._uncommitted = task.uncommitted
-        self._linker = Linker(task.languages, self._interface)
-
-    def _interface(self, path: str) -> Interface:
-        packed = self._uncommitted.get(path)
-        return decode_interface(packed[0]) if packed else self.graph.interface(path)
+        replaced = {path: decode_interface(packed[0]) for path, packed in task.uncommitted.items()}
+        self._linker = Linker(Overlaid(self.graph, task.languages, replaced))
 
     def link(self, file_id: int, path: str) -> LinkRows:
         packed = self._uncommitted.get(path)

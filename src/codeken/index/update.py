@@ -103,6 +103,7 @@ def build(job: Job, scratch: Path, fingerprint: str, epoch: int) -> Outcome:
         for rows in job.extract(workers, ids, {}):
             writer.add_file(rows)
             languages[rows.record.path] = rows.record.language
+        writer.index_symbols()
         writer.commit()
         writer.share_with_readers()
 
@@ -110,7 +111,6 @@ def build(job: Job, scratch: Path, fingerprint: str, epoch: int) -> Outcome:
         writer.begin()
         job.link(workers, PrepareLinking(str(scratch), job.rules, languages, {}), code, writer)
         workers.close()
-        writer.index_symbols()
         writer.index_links()
         writer.set_meta(fingerprint=fingerprint, epoch=epoch, built_at_epoch=epoch, updated=time.time())
         writer.commit()
@@ -146,6 +146,7 @@ class Update:
         try:
             for path in removed:
                 self._changes += changes_between(self._graph.symbols_in(path), [])
+                self._changed_lookups |= lookups.changed_by_sharing(self._graph.interface(path), None)
                 self._writer.remove_file(self._ids[path])
             with closing(job.workers_for(touched)) as workers:
                 for rows in job.extract(workers, {path: self._ids[path] for path in touched}, stored):
@@ -169,22 +170,23 @@ class Update:
             self._writer.restamp(record)
             return
         self._changes += changes_between(graph.symbols_in(path), symbols_of(rows))
-        if before is not None:
+        interface = decode_interface(rows.interface)
+        earlier = None if before is None else graph.interface(path)
+        self._changed_lookups |= lookups.changed_by_sharing(earlier, interface)
+        if before is not None and earlier is not None:
             if before.language != record.language:
                 self._changed_lookups.add(lookups.of_file(path))
-            elif record.language != TEXT:
-                interface = decode_interface(rows.interface)
-                self._changed_lookups |= lookups.changed_by_edit(path, graph.interface(path), interface)
+            self._changed_lookups |= lookups.changed_by_edit(path, earlier, interface)
             self._writer.remove_file(record.id)
         self._writer.add_file(rows)
         self._parsed.append(path)
         self._languages[path] = record.language
-        if record.language != TEXT:
-            self._uncommitted[path] = rows.interface, rows.references
+        self._uncommitted[path] = rows.interface, rows.references
 
     def _relink(self) -> int:
         job = self._job
-        paths = sorted(self._graph.files_that_looked_up(self._changed_lookups).union(self._uncommitted))
+        reached = self._graph.files_that_looked_up(self._changed_lookups).union(self._uncommitted)
+        paths = sorted(path for path in reached if self._languages[path] != TEXT)
         if not paths:
             return 0
         for path in paths:

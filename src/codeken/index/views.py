@@ -18,6 +18,7 @@ from codeken.core.git import Git
 from codeken.core.symbols import Symbol
 from codeken.index import reading
 from codeken.index.discover import Selection
+from codeken.index.sources import Overlaid
 from codeken.languages.registry import TEXT
 from codeken.link import lookups
 from codeken.link.linker import FileLinks, Linker
@@ -82,7 +83,6 @@ class View:
         self._graph = repository.graph
         self.overlay = overlay
         self._links: dict[str, FileLinks] = {}
-        self._stored_interface = lru_cache(_KEPT_FILES)(self._graph.interface)
         self._stored_references = lru_cache(_KEPT_FILES)(self._graph.references)
         self._relinked_edges = lru_cache(_KEPT_FILES)(self._link_edges)
 
@@ -108,10 +108,13 @@ class View:
             return set()
         changed = lookups.changed_by_paths(self._stored_languages, self.languages)
         for path, content in self.overlay.items():
+            stored = self._graph.interface(path) if path in self._stored_languages else None
+            interface = content.facts.interface if content else None
+            changed |= lookups.changed_by_sharing(stored, interface)
             if content is None or content.language != self._stored_languages.get(path):
                 changed.add(lookups.of_file(path))
-            elif content.language != TEXT:
-                changed |= lookups.changed_by_edit(path, self._graph.interface(path), content.facts.interface)
+            if stored and interface:
+                changed |= lookups.changed_by_edit(path, stored, interface)
         return self._graph.files_that_looked_up(changed).union(self.overlay)
 
     def with_file_from(self, other: View, paths: Iterable[str]) -> View:
@@ -124,8 +127,12 @@ class View:
         return View(self._repository, overlay)
 
     def interface(self, path: str) -> Interface:
-        content = self.overlay.get(path)
-        return content.facts.interface if content else self._stored_interface(path)
+        return self._sources.interface(path)
+
+    @cached_property
+    def _sources(self) -> Overlaid:
+        replaced = {path: content.facts.interface for path, content in self.overlay.items() if content}
+        return Overlaid(self._graph, self.languages, replaced)
 
     def references(self, path: str) -> list[Reference]:
         content = self.overlay.get(path)
@@ -159,7 +166,7 @@ class View:
     @cached_property
     def _linker(self) -> Linker:
         reading.make_room_for_recursion(self._repository.rules)
-        return Linker(self.languages, self.interface)
+        return Linker(self._sources)
 
     def links(self, path: str) -> FileLinks:
         """A file linked afresh, with its problems."""

@@ -31,6 +31,9 @@ class Layout(Protocol):
 
     def manifest(self, path: str) -> dict[str, Any] | None: ...
 
+    def files_sharing(self, name: str) -> list[str]:
+        """Every file that shares something under this name, sorted."""
+
 
 class ModuleFile(NamedTuple):
     path: str
@@ -49,6 +52,14 @@ class Package(NamedTuple):
     members: str = ""
 
 
+class SharedScope(NamedTuple):
+    """A package or a namespace: its members are shared under its name, a dot and their own."""
+
+    name: str
+    closed: bool = False
+    """Nothing outside the repository adds to it."""
+
+
 class NoModule(NamedTuple):
     """A module that must be in the repository, and is not."""
 
@@ -56,13 +67,13 @@ class NoModule(NamedTuple):
     """Where it was expected, without an extension."""
 
 
-Location = ModuleFile | ModuleFolder | Package | NoModule
+Location = ModuleFile | ModuleFolder | SharedScope | Package | NoModule
 
 
 class Language(ABC):
-    prelude: Path
+    prelude: Path | None = None
     """A folder of declarations, in the language itself, for the built-in types that carry others."""
-    prelude_suffix: str
+    prelude_suffix = ""
     export_prefix = ""
     """What the keys of a module's exports start with."""
     default_export = ""
@@ -86,6 +97,16 @@ class Language(ABC):
     """Whether a compiler refuses an undeclared member or an unimplemented one."""
     checks_arguments = True
     """Whether a call with too many or too few arguments fails."""
+    overloads_by_type = False
+    """Whether functions of one name, in a class and its bases, are told apart by their arguments' types."""
+    parts_override = True
+    """Whether a member in a part of a class overrides those of the class's bases."""
+    extension_scope = ""
+    """The shared scope of functions that can be called as members of their first argument."""
+    interface_scope = ""
+    """The shared scope where interfaces that are met by shape list themselves under each member's name."""
+    unbound_is_outside = False
+    """Whether a name that the repository lacks is taken to come from a dependency."""
     checks_reads = True
     """Whether reading a member that does not exist fails."""
 
@@ -93,9 +114,9 @@ class Language(ABC):
     def extract(self, path: str, text: str, limits: ParseLimits) -> FileFacts:
         """A pure function of its arguments. It raises `TimeoutError` past the limit."""
 
-    @abstractmethod
     def locate(self, layout: Layout, folder: str, specifier: str) -> Location:
         """The module that a file in `folder` means by `specifier`."""
+        return Package(specifier)
 
     def submodule(self, layout: Layout, module: str, name: str) -> Location | None:
         """A module that is reached as a member of another, given by its file or folder."""
@@ -131,15 +152,16 @@ class Language(ABC):
         return self
 
     def prelude_module(self, name: str) -> Interface | None:
-        return _prelude_module(self, name) if name in _prelude_names(self) else None
+        file = _prelude_files(self).get(name)
+        return None if file is None else _prelude_module(self, file)
 
 
 @cache
-def _prelude_names(language: Language) -> frozenset[str]:
-    return frozenset(file.name.removesuffix(language.prelude_suffix) for file in language.prelude.iterdir())
+def _prelude_files(language: Language) -> dict[str, Path]:
+    files = language.prelude.iterdir() if language.prelude else ()
+    return {file.name.removesuffix(language.prelude_suffix): file for file in files}
 
 
 @cache
-def _prelude_module(language: Language, name: str) -> Interface:
-    file = language.prelude / f"{name}{language.prelude_suffix}"
+def _prelude_module(language: Language, file: Path) -> Interface:
     return language.extract(file.name, file.read_text(encoding="utf-8"), ParseLimits(seconds=60)).interface

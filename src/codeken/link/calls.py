@@ -23,6 +23,7 @@ from codeken.link.values import (
     Function,
     Instance,
     Intersection,
+    Missing,
     Module,
     Parent,
     Projection,
@@ -59,7 +60,8 @@ def site_passing(argument: Value) -> Site:
 
 def signatures(function: Function) -> tuple[Signature, ...]:
     definition = function.declaration.definition
-    return definition.signatures if type(definition) is FunctionDef else ()
+    every = definition.signatures if type(definition) is FunctionDef else ()
+    return every if function.overload < 0 else (every[function.overload],)
 
 
 def open_parameters(function: Function, signature: Signature) -> tuple[Parameter, ...]:
@@ -94,7 +96,10 @@ class Calls:
             return self._construct(callee, site)
         if type(callee) is External:
             # By convention a capital names a class, whose call gives no object of ours.
-            is_class = callee.members.rpartition(".")[2][:1].isupper() or site.call.constructs
+            is_class = (
+                callee.members.rpartition(".")[2][:1].isupper() and not evaluator.language.unbound_is_outside
+            )
+            is_class |= site.call.constructs
             return External(callee.package, f"{callee.members}()", callee.opaque or not is_class)
         if type(callee) is TypeOf:
             return callee.instance
@@ -105,6 +110,8 @@ class Calls:
         if type(callee) is Module:
             whole = evaluator.value_of_all(evaluator.names.whole(callee.file))
             return ANYTHING if type(whole) is Module else self.call(whole, site)
+        if type(callee) is Missing and site.call.constructs:
+            return self._evaluator.types.instance_of((callee,), ())
         functions = self.functions(callee, site.call.constructs)
         return self._call_function(functions[0], site) if functions else ANYTHING
 
@@ -171,6 +178,9 @@ class Calls:
         overloads = signatures(function)
         if len(overloads) < 2:
             return overloads[0] if overloads else None
+        if function.declaration.file.language.overloads_by_type:
+            choice = self._evaluator.overloads.choose([function], site)
+            return choice.signature if choice else overloads[0]
         fitting = []
         for signature in overloads:
             matched = match(open_parameters(function, signature), site.call)

@@ -36,13 +36,19 @@ class Definitions:
             return self._function(found, definition)
         if type(definition) is VariableDef:
             return self._variable(found, definition)
-        if type(definition) is ClassDef:
+        if type(definition) is not ClassDef:
+            # An alias or a type parameter, named for its static members.
+            types = self._evaluator.types
             return (
-                Instance(declaration, found.bindings)
-                if definition.form == Form.OBJECT
-                else Class(declaration)
+                types.class_of(types.instance_of((found,), ()))
+                if declaration.file.language.compiled
+                else ANYTHING
             )
-        return ANYTHING
+        if definition.form == Form.OBJECT:
+            return Instance(declaration, found.bindings)
+        return Class(
+            self._evaluator.shared.whole(declaration) if definition.form == Form.PART else declaration
+        )
 
     def _function(self, found: Found, definition: FunctionDef) -> Value:
         declaration = found.declaration
@@ -60,7 +66,7 @@ class Definitions:
                 return self._evaluator.calls.result_of(Function(declaration, found.bindings, bound=True))
             return ANYTHING
         bound = (binding == Binding.INSTANCE and on_instance) or binding == Binding.CLASS
-        return Function(declaration, found.bindings, bound, wrapped)
+        return Function(declaration, found.bindings, bound, wrapped, found.overload)
 
     def _decorated(self, declaration: Declaration) -> Value:
         """A decorator gives back the function, or an object, or something taken to act like the function."""

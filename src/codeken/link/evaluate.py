@@ -17,6 +17,8 @@ from codeken.link.lineage import Lineages
 from codeken.link.members import Members
 from codeken.link.memo import Memo
 from codeken.link.names import Names
+from codeken.link.overloads import Overloads
+from codeken.link.shared import Shared, is_found
 from codeken.link.tree import File, Tree
 from codeken.link.types import Types
 from codeken.link.values import (
@@ -48,6 +50,8 @@ class Evaluator:
         self.memo = memo
         self.language = language
         self.names = Names(self)
+        self.shared = Shared(self)
+        self.overloads = Overloads(self)
         self.lineages = Lineages(self)
         self.members = Members(self)
         self.generics = Generics(self)
@@ -122,9 +126,29 @@ class Frame:
             return evaluator.names.global_name(file, node.name, node.outside, as_type)
         if type(node) is e.Builtin:
             return evaluator.names.builtin(file.language, node.name, as_type)
+        if type(node) is e.FirstOf:
+            for option in node.options:
+                if is_found(targets := self.targets(option, as_type)):
+                    return targets
+            return self.targets(node.options[node.fallback], as_type)
         if type(node) is e.Either:
             return tuple([target for option in node.options for target in self.targets(option, as_type)])
         return (self.value(expr),)
+
+    def callees(self, call: e.Call) -> Targets:
+        """What a call names, after any choice among overloads."""
+        targets = self.targets(call.callee)
+        if not self._file.language.overloads_by_type:
+            return targets
+        node = self._nodes[call.callee]
+        if type(node) is e.Member and self._file.language.extension_scope:
+            targets = self._evaluator.shared.with_extensions(targets, self.value(node.owner), node.name)
+        return self._evaluator.overloads.select(targets, self.site(call))
+
+    def _callee(self, call: e.Call) -> Value:
+        if self._file.language.overloads_by_type:
+            return self._evaluator.value_of_all(self.callees(call))
+        return self.value(call.callee)
 
     def site(self, call: e.Call) -> Site:
         return Site(call, self.value)
@@ -133,7 +157,7 @@ class Frame:
         return self._evaluator.names.module(self._file, node.specifier)
 
     def _call(self, node: e.Call) -> Value:
-        return self._evaluator.calls.call(self.value(node.callee), self.site(node))
+        return self._evaluator.calls.call(self._callee(node), self.site(node))
 
     def _instance_of(self, node: e.InstanceOf) -> Value:
         arguments = [self.value(argument) for argument in node.arguments]
@@ -144,11 +168,13 @@ class Frame:
 
     def _self_of(self, node: e.SelfOf) -> Value:
         declaration = self._file.defined(node.key)
-        return Receiver(declaration) if declaration else ANYTHING
+        return Receiver(self._evaluator.shared.whole(declaration)) if declaration else ANYTHING
 
     def _super(self, node: e.Super) -> Value:
         declaration = self._file.defined(node.key)
-        return Parent(declaration, self.value(node.receiver)) if declaration else ANYTHING
+        if declaration is None:
+            return ANYTHING
+        return Parent(self._evaluator.shared.whole(declaration), self.value(node.receiver))
 
     def _either(self, node: e.Either) -> Value:
         return union([self.value(option) for option in node.options])
@@ -178,7 +204,7 @@ class Frame:
         if type(call) is not e.Call:
             return ANYTHING
         site = Site(call, self.value, node.result)
-        return self._evaluator.calls.expected(self.value(call.callee), site, node.position)
+        return self._evaluator.calls.expected(self._callee(call), site, node.position)
 
     def _parameter_of(self, node: e.ParameterOf) -> Value:
         return self._evaluator.calls.parameter_of(self.value(node.function), node.position)

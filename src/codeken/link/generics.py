@@ -50,6 +50,11 @@ class Generics:
         found = [variable for expr in exprs for variable in _variables(self._evaluator.value_in(file, expr))]
         return tuple(dict.fromkeys(found))
 
+    def open_instance(self, declaration: Declaration) -> Instance:
+        """An instance whose type arguments are the class's own parameters."""
+        parameters = self._evaluator.lineages.type_parameters(declaration)
+        return Instance(declaration, tuple([(parameter, Variable(parameter)) for parameter in parameters]))
+
     def bound_of(self, value: Value) -> Value:
         """The most that is known of a value that stands for a type yet to be given."""
         if type(value) is Receiver:

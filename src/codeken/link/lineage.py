@@ -37,6 +37,8 @@ class Lineage(NamedTuple):
     """The bases and interfaces that it names."""
     vague: bool = False
     """A supertype was computed, as `Partial<T>` is, so what it requires is not known."""
+    own: int = 1
+    """How many of the order are the class itself and its parts."""
 
 
 class Lineages:
@@ -69,6 +71,11 @@ class Lineages:
         bases, vague = self._named(declaration, definition.bases)
         interfaces, vague_interfaces = self._named(declaration, definition.interfaces)
         vague |= vague_interfaces
+        # A type's own members hide those that it has for the sake of an interface.
+        parts = sorted(self._evaluator.shared.parts(declaration), key=lambda part: bool(_bases_of(part)))
+        for part in parts:
+            bases += [base for base in self._named_by_part(part, _bases_of(part)) if base not in bases]
+            interfaces += self._named_by_part(part, getattr(part.declaration.definition, "interfaces", ()))
         direct = tuple([base for base in bases + interfaces if type(base) is Instance])
 
         substitute = self._evaluator.generics.substitute_bindings
@@ -81,18 +88,31 @@ class Lineages:
                 if ancestor not in supertypes:
                     supertypes[ancestor] = substitute(bindings, base.bindings)
 
-        def rebound(ancestor: Ancestor) -> Ancestor:
-            if type(ancestor) is Instance:
-                return Instance(ancestor.declaration, supertypes.get(ancestor.declaration, ()))
-            return ancestor
+        def rebound(ancestor: Ancestor, base: Bindings) -> Ancestor:
+            if type(ancestor) is not Instance:
+                return ancestor
+            known = supertypes.get(ancestor.declaration)
+            return Instance(
+                ancestor.declaration, substitute(ancestor.bindings, base) if known is None else known
+            )
 
         orders = [
-            [rebound(ancestor) for ancestor in self.of(base.declaration).order]
+            [rebound(ancestor, base.bindings) for ancestor in self.of(base.declaration).order]
             if type(base) is Instance
             else [base]
             for base in bases
         ]
-        return Lineage((itself, *_merge(orders)), supertypes, direct, vague)
+        return Lineage((itself, *parts, *_merge(orders)), supertypes, direct, vague, len(parts) + 1)
+
+    def _named_by_part(self, part: Instance, exprs: tuple[Expr, ...]) -> list[Ancestor]:
+        named = self._named(part.declaration, exprs)[0]
+        substitute = self._evaluator.generics.substitute_bindings
+        return [
+            Instance(one.declaration, substitute(one.bindings, part.bindings))
+            if type(one) is Instance
+            else one
+            for one in named
+        ]
 
     def _named(self, declaration: Declaration, exprs: tuple[Expr, ...]) -> tuple[list[Ancestor], bool]:
         named: list[Ancestor] = []
@@ -116,6 +136,11 @@ class Lineages:
         if (type(value) is Instance and value.declaration is not heir) or type(value) is External:
             return [value]
         return [ANYTHING]
+
+
+def _bases_of(part: Instance) -> tuple[Expr, ...]:
+    definition = part.declaration.definition
+    return definition.bases if type(definition) is ClassDef else ()
 
 
 def _merge(orders: list[list[Ancestor]]) -> list[Ancestor]:

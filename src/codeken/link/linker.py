@@ -2,20 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from codeken.core.edges import Outside, Rule
-from codeken.core.expressions import Call, Imported, Member, SelfOf
-from codeken.core.facts import ClassDef, Form, FunctionDef, Interface, Reference, Role, VariableDef
+from codeken.core.expressions import Call, Imported, Member
+from codeken.core.facts import AliasDef, ClassDef, Form, FunctionDef, Reference, Role, VariableDef
 from codeken.core.symbols import file_symbol_id
 from codeken.languages import registry
 from codeken.link.evaluate import Evaluator, Frame
 from codeken.link.members import display_name
 from codeken.link.memo import Memo
 from codeken.link.names import BUILTINS
+from codeken.link.overrides import overridden_by
 from codeken.link.problems import Diagnosis, Problem
-from codeken.link.tree import Declaration, File, Tree
+from codeken.link.tree import Declaration, File, Sources, Tree
 from codeken.link.values import (
     ANYTHING,
     Asset,
@@ -52,23 +53,22 @@ class FileLinks(NamedTuple):
 
 
 class Linker:
-    """Links the files of one tree. `languages` and `read` are as `Tree` takes them."""
+    """Links the files of one tree."""
 
-    def __init__(self, languages: Mapping[str, str], read: Callable[[str], Interface]) -> None:
-        self._languages = languages
-        self._read = read
+    def __init__(self, sources: Sources) -> None:
+        self._sources = sources
         self._start()
 
     def _start(self) -> None:
         self._memo = Memo()
-        self._tree = Tree(self._languages, self._read, self._memo)
+        self._tree = Tree(self._sources, self._memo)
         self._evaluators: dict[str, Evaluator] = {}
 
     def link(self, path: str, references: Sequence[Reference], diagnose: bool = False) -> FileLinks:
         """With `diagnose`, also say what is wrong with each reference that fails."""
         if len(self._tree) > MAX_LOADED_FILES:
             self._start()
-        family = registry.relatives(self._languages[path])[0]
+        family = registry.relatives(self._sources.languages[path])[0]
         if family not in self._evaluators:
             self._evaluators[family] = Evaluator(self._tree, self._memo, registry.load(family))
         lookups = self._memo.start()
@@ -101,10 +101,11 @@ class _Linking:
         role = reference.role
         node = self._file.nodes[reference.expr]
         if role == Role.OVERRIDE:
-            self._add_overrides(reference)
+            for symbol in overridden_by(self._evaluator, self._file, reference):
+                self._edge(reference, symbol, Role.OVERRIDE, Rule.SELF)
             return
         if role == Role.CALL and type(node) is Call:
-            targets = self._frame.targets(node.callee)
+            targets = self._frame.callees(node)
             self._add_call(reference, node, targets)
         else:
             as_type = role == Role.TYPE or (role == Role.INHERIT and self._file.language.compiled)
@@ -122,14 +123,17 @@ class _Linking:
         self.edges.append((reference.source, target, reference.line, reference.name, role, rule))
 
     def _edge_to(self, reference: Reference, declaration: Declaration, role: Role, rule: Rule) -> None:
-        if declaration.file.ours and declaration.definition.symbol:
-            self._edge(reference, declaration.definition.symbol, role, rule)
+        if declaration.file.ours:
+            for symbol in declaration.symbols:
+                self._edge(reference, symbol, role, rule)
 
     def _add_uses(self, reference: Reference, targets: Targets, names_module: bool) -> None:
         role = reference.role
         for target in targets:
             if type(target) is Found:
                 self._edge_to(reference, target.declaration, role, target.rule)
+                if target.receiver is not None and self._file.language.overloads_by_type:
+                    break  # The others are what it overrides.
             elif type(target) is Module and target.file.ours:
                 if role == Role.IMPORT:
                     self._edge(reference, file_symbol_id(target.file.path), role, Rule.MODULE)
@@ -152,7 +156,7 @@ class _Linking:
             self._leave(reference, package, members)
 
     def _leave(self, reference: Reference, package: str, members: str, call: Call | None = None) -> None:
-        if package != BUILTINS:
+        if package and package != BUILTINS:
             keywords = call.keywords if call else ()
             positions = len(call.arguments) - len(keywords) if call else 0
             use = Outside(
@@ -163,7 +167,9 @@ class _Linking:
 
     def _add_call(self, reference: Reference, call: Call, targets: Targets) -> None:
         receiver_unknown = False
-        if _are_too_many(targets):
+        if len(targets) > 1 and self._file.language.overloads_by_type:
+            targets = targets[:1]  # The arguments fit none of them.
+        elif _are_too_many(targets):
             targets = (ANYTHING,)
         for target in targets:
             if type(target) is Found:
@@ -196,6 +202,8 @@ class _Linking:
                 self._edge(reference, symbol, Role.CALL, found.rule)
         elif type(definition) is ClassDef and type(value) is Class and definition.form == Form.CLASS:
             self._add_construction(reference, value, found.rule)
+        elif type(definition) is AliasDef and call.constructs:
+            self._add_call_of_value(reference, value)
         elif type(definition) is VariableDef:
             is_plain_entry = not definition.symbol and not definition.declared
             is_alias = self._add_call_of_value(reference, value, with_closures=is_plain_entry)
@@ -212,8 +220,7 @@ class _Linking:
             if type(option) is Class:
                 self._add_construction(reference, option, Rule.VALUE)
             elif type(option) is Parent:
-                for constructor in self._evaluator.calls.functions(option):
-                    self._edge_to(reference, constructor.declaration, Role.CONSTRUCT, Rule.SELF)
+                self._add_constructor(reference, option, Rule.SELF)
             elif type(option) is Function and (with_closures or self._is_meant_by(reference, option)):
                 self._edge_to(reference, option.declaration, Role.CALL, Rule.VALUE)
         return len(self.edges) > before
@@ -228,19 +235,25 @@ class _Linking:
     def _add_construction(self, reference: Reference, value: Class, rule: Rule) -> None:
         declaration = value.declaration
         self._edge_to(reference, declaration, Role.CALL, rule)
-        for constructor in self.diagnosis.constructors(declaration):
-            self._edge_to(reference, constructor, Role.CONSTRUCT, rule)
+        self._add_constructor(reference, value, rule)
 
-    def _add_overrides(self, reference: Reference) -> None:
-        member = self._file.nodes[reference.expr]
-        owner = self._file.nodes[member.owner] if type(member) is Member else None
-        declaration = self._file.defined(owner.key) if type(owner) is SelfOf else None
-        if declaration is None:
-            return
-        for base in self._evaluator.lineages.of(declaration).direct:
-            inherited = self._evaluator.members.inherited(base.declaration, reference.name)
-            for overridden in inherited.declarations if inherited else ():
-                self._edge_to(reference, overridden, Role.OVERRIDE, Rule.SELF)
+    def _add_constructor(self, reference: Reference, callee: Class | Parent, rule: Rule) -> None:
+        evaluator, call = self._evaluator, self._file.nodes[reference.expr]
+        if self._file.language.overloads_by_type and type(call) is Call:
+            choice = evaluator.overloads.choose(evaluator.calls.functions(callee), self._frame.site(call))
+            if choice and choice.signature.symbol and choice.function.declaration.file.ours:
+                self._edge(
+                    reference,
+                    choice.signature.symbol,
+                    Role.CONSTRUCT,
+                    rule if choice.is_sure else Rule.OVERLOAD,
+                )
+        elif type(callee) is Class:
+            for constructor in self.diagnosis.constructors(callee.declaration):
+                self._edge_to(reference, constructor, Role.CONSTRUCT, rule)
+        else:
+            for function in evaluator.calls.functions(callee):
+                self._edge_to(reference, function.declaration, Role.CONSTRUCT, rule)
 
 
 def _are_too_many(targets: Targets) -> bool:

@@ -49,6 +49,11 @@ def of_ending(extensions: str) -> int:
     return of_name(f"*{extensions}")
 
 
+def of_shared(name: str) -> int:
+    """Which files share something under this name, and what."""
+    return crc32(f"shared\0{name}".encode())
+
+
 def folders_above(path: str) -> Iterator[str]:
     while "/" in path:
         path = path.rpartition("/")[0]
@@ -69,6 +74,12 @@ def changed_by_paths(before: Collection[str], after: Collection[str]) -> set[int
     for path in moved:
         changed |= {of_file(path), of_name(path.rpartition("/")[2]), of_ending(last_extensions(path))}
     return changed
+
+
+def changed_by_sharing(before: Interface | None, after: Interface | None) -> set[int]:
+    """The look-ups that change with what a file shares. None stands for a file that is not there."""
+    old, new = before.shared if before else {}, after.shared if after else {}
+    return {of_shared(name) for name in old.keys() | new.keys() if old.get(name) != new.get(name)}
 
 
 def changed_by_edit(path: str, before: Interface, after: Interface) -> set[int]:

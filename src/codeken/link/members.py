@@ -9,12 +9,16 @@ from msgspec.structs import replace
 from codeken.core.edges import Rule
 from codeken.core.facts import (
     ANY_MEMBER,
+    CALL_MARK,
+    DELEGATE,
     LOCAL_MARK,
     STATIC,
     TYPE_MARK,
     ClassDef,
     Form,
     ForwardDef,
+    FunctionDef,
+    bare_name,
 )
 from codeken.languages.language import Language
 from codeken.link.names import BUILTINS, declarations
@@ -32,6 +36,7 @@ from codeken.link.values import (
     Lack,
     Missing,
     Module,
+    Namespace,
     Parent,
     Projection,
     Receiver,
@@ -58,6 +63,8 @@ class Inherited(NamedTuple):
     bindings: Bindings
     past_unknown: bool
     """A base that cannot be read comes first in the order."""
+    place: int
+    """Where in the order it was found."""
 
 
 class Members:
@@ -77,7 +84,11 @@ class Members:
         if type(owner) is Class:
             return self._of_class(owner, name, as_type, receiver or owner, Rule.STATIC)
         if type(owner) is External:
-            return (external_member(owner, name),)
+            return (external_member(owner, bare_name(name)),)
+        if type(owner) is Namespace:
+            return evaluator.shared.member(owner, name, as_type)
+        if type(owner) is Missing and evaluator.language.unbound_is_outside and owner.lack != Lack.MEMBER:
+            return (External("", f"{owner.name}.{bare_name(name)}"),)
         if type(owner) is Union:
             return self._of_union(owner, name, as_type)
         if type(owner) is Variable or type(owner) is Projection:
@@ -111,7 +122,7 @@ class Members:
         self, declaration: Declaration, name: str, static: bool, skip: int, as_type: bool
     ) -> Inherited | None:
         past_unknown = False
-        for ancestor in self._evaluator.lineages.of(declaration).order[skip:]:
+        for place, ancestor in enumerate(self._evaluator.lineages.of(declaration).order[skip:], skip):
             if type(ancestor) is not Instance:
                 past_unknown = True
                 continue
@@ -124,7 +135,7 @@ class Members:
                 key = f"{owner.key}.{name}"
             found = declarations(file, key, as_type) if as_type else file.named(key)
             if found:
-                return Inherited(found, ancestor.bindings, past_unknown)
+                return Inherited(found, ancestor.bindings, past_unknown, place)
         return None
 
     def _of_class(
@@ -135,7 +146,34 @@ class Members:
         if inherited is None:
             return self._undefined(owner, name, receiver, skip)
         rule = Rule.PAST_UNKNOWN_BASE if inherited.past_unknown else rule
-        return self._found(inherited, owner, receiver, rule, as_type)
+        targets = self._found(inherited, owner, receiver, rule, as_type)
+        is_function = type(inherited.declarations[0].definition) is FunctionDef
+        if is_function and owner.declaration.file.language.overloads_by_type:
+            return self._with_further_overloads(targets, inherited, owner, name, receiver, rule)
+        return targets
+
+    def _with_further_overloads(
+        self,
+        targets: Targets,
+        nearest: Inherited,
+        owner: Instance | Class,
+        name: str,
+        receiver: Value,
+        rule: Rule,
+    ) -> Targets:
+        lineages = self._evaluator.lineages
+        lineage = lineages.of(owner.declaration)
+        end, holder = len(lineage.order), lineage.order[nearest.place]
+        is_constructor = name == owner.declaration.file.language.constructor
+        if is_constructor and type(holder) is Instance:  # No class inherits one.
+            end = nearest.place + lineages.of(holder.declaration).own
+        further: Inherited | None = nearest
+        while further and (further := self.inherited(owner.declaration, name, False, further.place + 1)):
+            if further.place < end:
+                targets += self._found(further, owner, receiver, rule, as_type=False)
+        if not is_constructor and any(type(ancestor) is not Instance for ancestor in lineage.order):
+            return tuple([replace(t, one_of_several=True) if type(t) is Found else t for t in targets])
+        return targets
 
     def _found(
         self, inherited: Inherited, owner: Instance | Class, receiver: Value, rule: Rule, as_type: bool
@@ -162,6 +200,8 @@ class Members:
             return found
         if is_object(declaration) and (found := self._of_spread_modules(declaration, name)):
             return found
+        if not static and (found := self._of_delegate(owner, name, receiver)):
+            return found
         if not static and (catch_all := self.inherited(declaration, ANY_MEMBER)):
             return (self._evaluator.value_of_all(self._found(catch_all, owner, receiver, Rule.SELF, False)),)
         root = language.class_class if static else language.root_class
@@ -171,19 +211,28 @@ class Members:
         if is_function_member and self.inherited(declaration, language.call_member):
             return (External(BUILTINS, f"{language.function_class}.{name}"),)
         if not declaration.file.ours:
-            return (External(declaration.file.path, f"{display_name(declaration)}().{name}"),)
+            return (External(declaration.file.path, f"{display_name(declaration)}().{bare_name(name)}"),)
 
         closed = True
         for ancestor in self._evaluator.lineages.of(declaration).order:
             if type(ancestor) is External:
-                return (External(ancestor.package, f"{ancestor.members}.{name}"),)
+                return (External(ancestor.package, f"{ancestor.members}.{bare_name(name)}"),)
             if type(ancestor) is not Instance or ancestor.declaration.file.header.broken:
                 return (ANYTHING,)
             definition = ancestor.declaration.definition
             closed &= type(definition) is ClassDef and not definition.altered
             closed &= ancestor.declaration.file.ours
         symbol = declaration.definition.symbol
-        return (Missing(Lack.MEMBER, name, display_name(declaration), closed, owner_symbol=symbol),)
+        return (
+            Missing(Lack.MEMBER, bare_name(name), display_name(declaration), closed, owner_symbol=symbol),
+        )
+
+    def _of_delegate(self, owner: Instance | Class, name: str, receiver: Value) -> Targets:
+        delegate = self.inherited(owner.declaration, DELEGATE) if name != DELEGATE else None
+        if delegate is None:
+            return ()
+        held = self._evaluator.value_of_all(self._found(delegate, owner, receiver, Rule.RECEIVER, False))
+        return self._ask((self.of, held, name), (ANYTHING,))
 
     def _of_spread_modules(self, declaration: Declaration, name: str) -> Targets:
         definition = declaration.definition
@@ -215,7 +264,14 @@ class Members:
     def _of_parent(self, parent: Parent, name: str) -> Targets:
         static = type(parent.receiver) is TypeOf
         owner = Class(parent.declaration) if static else Instance(parent.declaration)
-        targets = self._of_class(owner, name, False, parent.receiver, Rule.SELF, skip=1)
+        targets = self._of_class(
+            owner,
+            name,
+            False,
+            parent.receiver,
+            Rule.SELF,
+            self._evaluator.lineages.of(parent.declaration).own,
+        )
         # In a mixin, the next class in the order is one that the mixin has never heard of.
         return tuple([replace(t, closed=False) if type(t) is Missing else t for t in targets])
 
@@ -265,5 +321,10 @@ def is_object(declaration: Declaration) -> bool:
 
 def display_name(declaration: Declaration) -> str:
     """A definition's key as a user would write it."""
-    name = declaration.key.rpartition(LOCAL_MARK)[2].replace(STATIC, ".").replace(TYPE_MARK, "")
+    name = (
+        declaration.key.rpartition(LOCAL_MARK)[2]
+        .replace(STATIC, ".")
+        .replace(TYPE_MARK, "")
+        .replace(CALL_MARK, "")
+    )
     return ".".join(part.partition("~")[0] for part in name.split(".")).strip(".") or "the object"

@@ -6,8 +6,9 @@ from posixpath import commonpath
 from typing import TYPE_CHECKING
 
 from codeken.core.edges import Rule
-from codeken.core.facts import AMBIENT, TYPE_MARK, WHOLE_MODULE, ForwardDef
-from codeken.languages.language import Language, Location, ModuleFile, ModuleFolder, Package
+from codeken.core.facts import AMBIENT, TYPE_MARK, WHOLE_MODULE, ForwardDef, bare_name
+from codeken.languages.language import Language, Location, ModuleFile, ModuleFolder, Package, SharedScope
+from codeken.link.shared import is_found
 from codeken.link.tree import Declaration, File
 from codeken.link.values import (
     ANYTHING,
@@ -18,6 +19,7 @@ from codeken.link.values import (
     Lack,
     Missing,
     Module,
+    Namespace,
     Targets,
     Value,
 )
@@ -49,7 +51,10 @@ class Names:
         return self._ask((self._module, importer.language, importer.folder, specifier), ANYTHING)
 
     def _module(self, language: Language, folder: str, specifier: str) -> Value:
-        module = self._module_at(language, language.locate(self._tree, folder, specifier), specifier)
+        location = language.locate(self._tree, folder, specifier)
+        if isinstance(location, SharedScope):
+            return Namespace(location.name, folder, location.closed)
+        module = self._module_at(language, location, specifier)
         if type(module) is External and (described := self._ambient(language, folder, f'"{specifier}"')):
             return Intersection((self._evaluator.value_of_all(described), module))
         return module
@@ -63,7 +68,7 @@ class Names:
         if isinstance(location, Package):
             prelude = self._tree.prelude(language, ".".join(filter(None, location)))
             return Module(prelude) if prelude else External(*location)
-        return Missing(Lack.MODULE, specifier, "", closed=True, stem=location.stem)
+        return Missing(Lack.MODULE, specifier, "", closed=True, stem=location[0])
 
     def follow(self, found: tuple[Declaration, ...], rule: Rule, as_type: bool) -> Targets:
         """The definitions behind these, past imports and re-exports."""
@@ -91,6 +96,8 @@ class Names:
         for star in reversed(file.header.stars):
             module = self._evaluator.value_in(file, star)
             if type(module) is not Module:
+                if is_found(found := self._evaluator.members.of(module, name, as_type)):
+                    return found
                 continue
             listed = module.file.header.listed
             if name in listed if listed is not None else file.language.star_gives(name):
@@ -139,6 +146,8 @@ class Names:
             return False
         for star in header.stars:
             module = self._evaluator.value_in(file, star)
+            if type(module) is Namespace and module.closed and self._evaluator.shared.is_whole(module):
+                continue
             if type(module) is not Module or not self._ask((self._is_closed, module.file), True):
                 return False
         return True
@@ -161,7 +170,7 @@ class Names:
         if file.header.broken:
             return (ANYTHING,)
         closed = is_builtin is False and self._ask((self._is_closed, file), True)
-        return (Missing(Lack.NAME, name, file.path, closed),)
+        return (Missing(Lack.NAME, bare_name(name), file.path, closed),)
 
     def _ambient(self, language: Language, folder: str, name: str, as_type: bool = False) -> Targets:
         """What the nearest file that declares a name for others says of it."""

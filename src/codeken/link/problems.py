@@ -13,8 +13,10 @@ from codeken.core.facts import (
     Form,
     FunctionDef,
     Parameter,
+    Passing,
     Reference,
     Role,
+    bare_name,
 )
 from codeken.link.arguments import Match, match, positional
 from codeken.link.calls import open_parameters, signatures
@@ -128,6 +130,8 @@ class Diagnosis:
         found = [complaint for complaint in complaints if complaint]
         if found:
             message, proof = found[0]
+            if len(found) < len(complaints) and self._file.language.overloads_by_type:
+                return
             if len(found) < len(complaints) or not _checks_arguments(self._file):
                 proof = Proof.LIKELY
             self._report(reference, CALL_MISMATCH, message, proof)
@@ -137,13 +141,13 @@ class Diagnosis:
         if type(callee) is not Function and type(callee) is not Class and type(callee) is not Parent:
             return None
         functions = self._evaluator.calls.functions(callee)
-        if len(functions) != 1:
+        if not functions or (len(functions) > 1 and not self._file.language.overloads_by_type):
             return None
         function = functions[0]
         file = function.declaration.file
         if not file.ours or file.header.broken:
             return None
-        overloads = _ways_to_call(function)
+        overloads = [way for one in functions for way in _ways_to_call(one)]
         if type(callee) is Class:
             is_certain &= self._is_plainly_constructed(callee.declaration)
             if fields := self._generated_parameters(callee.declaration):
@@ -243,7 +247,9 @@ class Diagnosis:
                     if name not in lacking and not self._implements(declaration, name):
                         lacking[name] = supertype
         for name, supertype in lacking.items():
-            message = f"{display_name(declaration)} does not implement {display_name(supertype)}.{name}"
+            message = (
+                f"{display_name(declaration)} does not implement {display_name(supertype)}.{bare_name(name)}"
+            )
             self.problems.append(
                 Problem(UNIMPLEMENTED, reference.source, reference.line, name, message, proof)
             )
@@ -269,6 +275,8 @@ def _checks_arguments(file: File) -> bool:
 def _ways_to_call(function: Function) -> list[tuple[Parameter, ...]]:
     """Without a compiler to hold callers to its overloads, what counts is what runs."""
     definition = function.declaration.definition
+    if function.overload >= 0:  # It was chosen for this call, perhaps by a declaration with defaults.
+        return [(Parameter("", Passing.OTHER_POSITIONS), Parameter("", Passing.OTHER_KEYWORDS))]
     implementation = definition.implementation if type(definition) is FunctionDef else None
     if implementation and not function.declaration.file.language.compiled:
         return [open_parameters(function, implementation)]

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping
-from functools import cached_property
-from typing import Any
+from collections.abc import Mapping
+from functools import cache, cached_property
+from typing import Any, Protocol
 
-from codeken.core.facts import ClassDef, Definition, Interface
+from codeken.core.facts import ClassDef, Definition, FunctionDef, Interface
 from codeken.languages import registry
 from codeken.languages.language import Language
 from codeken.link import lookups
@@ -21,6 +21,14 @@ class Declaration:
 
     def __init__(self, file: File, key: str, definition: Definition) -> None:
         self.file, self.key, self.definition = file, key, definition
+
+    @property
+    def symbols(self) -> list[int]:
+        """Its symbol, or those of its overloads where no one of them stands for all."""
+        definition = self.definition
+        if definition.symbol or type(definition) is not FunctionDef:
+            return [definition.symbol] if definition.symbol else []
+        return [signature.symbol for signature in definition.signatures if signature.symbol]
 
     def __repr__(self) -> str:
         return f"{self.file.path}#{self.key}"
@@ -66,6 +74,10 @@ class File:
         self._record(self._lookup(key))
         return self._declaration(key) if key in self._interface.definitions else None
 
+    def shared(self, name: str) -> list[Declaration]:
+        """What it shares under a name. The tree has recorded the look-up of that name."""
+        return [found for key in self._interface.shared.get(name, ()) if (found := self.defined(key))]
+
     def class_of_symbol(self, symbol: int) -> Declaration | None:
         key = self._class_keys.get(symbol)
         return self.defined(key) if key else None
@@ -100,12 +112,22 @@ class File:
         return self._declarations[key]
 
 
-class Tree:
-    """`languages` has the language of every file, and `read` the interface of one that is code."""
+class Sources(Protocol):
+    """Where a tree's facts come from."""
 
-    def __init__(self, languages: Mapping[str, str], read: Callable[[str], Interface], memo: Memo) -> None:
-        self._languages = languages
-        self._read = read
+    languages: Mapping[str, str]
+    """The language of every file."""
+
+    def interface(self, path: str) -> Interface: ...
+
+    def files_sharing(self, name: str) -> list[str]: ...
+
+
+class Tree:
+    def __init__(self, sources: Sources, memo: Memo) -> None:
+        self._languages = sources.languages
+        self._read = sources.interface
+        self._sharing = cache(sources.files_sharing)
         self._memo = memo
         self._files: dict[str, File] = {}
         self._outside: dict[tuple[Language, str], File] = {}
@@ -152,6 +174,10 @@ class Tree:
     def files_named(self, name: str) -> list[str]:
         self._memo.lookups.add(lookups.of_name(name))
         return self._by_name.get(name, [])
+
+    def files_sharing(self, name: str) -> list[str]:
+        self._memo.lookups.add(lookups.of_shared(name))
+        return self._sharing(name)
 
     def files_ending(self, extensions: str) -> list[str]:
         self._memo.lookups.add(lookups.of_ending(extensions))

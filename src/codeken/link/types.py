@@ -67,6 +67,8 @@ class Types:
             return target.instance
         if type(target) is External:
             return External(target.package, f"{target.members}()", target.opaque)
+        if type(target) is Missing and evaluator.language.unbound_is_outside:
+            return External("", f"{target.name}()")
         if type(target) is Union:
             return self.instance_of(target.options, arguments)
         if type(target) is Tuple:  # As in `except (A, B)`.

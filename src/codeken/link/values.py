@@ -36,6 +36,15 @@ class Module(_Value, frozen=True):
     file: File
 
 
+class Namespace(_Value, frozen=True):
+    """A scope that spans files."""
+
+    name: str
+    seen_from: str
+    """The folder of the code that names it, which prefers the nearest of several namesakes."""
+    closed: bool = False
+
+
 class Asset(_Value, frozen=True):
     """An imported file that is no code."""
 
@@ -63,6 +72,8 @@ class Function(_Value, frozen=True):
     """Its first parameter is filled."""
     wrapped: bool = False
     """A decorator may have changed its parameters."""
+    overload: int = -1
+    """The place of the one signature that is meant, where a call has settled that."""
 
 
 class Variable(_Value, frozen=True):
@@ -132,6 +143,7 @@ Value: TypeAlias = (
     | Union
     | Intersection
     | Module
+    | Namespace
     | Asset
     | Class
     | Instance
@@ -163,6 +175,7 @@ class Found(_Value, frozen=True):
     bindings: Bindings = ()
     one_of_several: bool = False
     """Another part of an intersection has the name too, which may be called in other ways."""
+    overload: int = -1
 
 
 Target: TypeAlias = Found | Value

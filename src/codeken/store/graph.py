@@ -151,6 +151,11 @@ class Graph:
         found = self.rows(query, path).fetchall()
         return bytes(found[0][0]) if found else b""
 
+    def files_sharing(self, name: str) -> list[str]:
+        return [
+            path for (path,) in self.rows(f"SELECT f.path FROM {with_files('shared')} WHERE s.name = ?", name)
+        ]
+
     def files_that_looked_up(self, lookups: Collection[int]) -> set[str]:
         if not lookups:
             return set()

@@ -44,6 +44,7 @@ class FileRows(msgspec.Struct, array_like=True, gc=False):
     interface: bytes
     references: bytes
     symbols: list[Row]
+    shared: list[Row]
     search: list[Row]
     packed_search: bytes
     """A full-text table without content can only delete the rows that it is shown again."""
@@ -80,7 +81,10 @@ def file_rows(record: FileRecord, facts: FileFacts) -> FileRows:
         doc = s.doc and indexed_text(s.doc.encode())
         search.append((row, indexed_text(name.encode()), path, doc, indexed_text(text)))
     packed = encode(search)
-    return FileRows(record, encode(facts.interface), encode(facts.references), symbols, search, packed)
+    shared = list(enumerate(facts.interface.shared, rows_of(record.id)[0]))
+    return FileRows(
+        record, encode(facts.interface), encode(facts.references), symbols, shared, search, packed
+    )
 
 
 def symbols_of(rows: FileRows) -> list[Symbol]:

@@ -26,6 +26,7 @@ CREATE TABLE edges (
     row INTEGER PRIMARY KEY, source INTEGER, target INTEGER, line INTEGER, name TEXT, role INTEGER,
     rule INTEGER
 );
+CREATE TABLE shared (row INTEGER PRIMARY KEY, name TEXT);
 CREATE TABLE guesses (row INTEGER PRIMARY KEY, source INTEGER, line INTEGER, name TEXT);
 CREATE TABLE changes (
     epoch INTEGER, change TEXT, id INTEGER, path TEXT, kind TEXT, name TEXT, line INTEGER,
@@ -39,6 +40,7 @@ CREATE VIRTUAL TABLE search USING fts5 (
 
 # A first build is quicker when these are made after the rows are in.
 SYMBOL_INDEXES = (
+    "CREATE INDEX shared_by_name ON shared (name)",
     "CREATE INDEX symbols_by_id ON symbols (id)",
     "CREATE INDEX symbols_by_short_name ON symbols (short_name)",
 )

@@ -102,6 +102,14 @@ class Builder:
         self.definitions[key] = definition
         return self.defined(key)
 
+    def share(self, name: str, key: str = "") -> None:
+        """Let other files find a definition by this name. Without a key, only say that the name exists."""
+        keys = self.interface.shared.get(name, ())
+        self.interface.shared[name] = keys if not key or key in keys else (*keys, key)
+
+    def first_of(self, options: list[Expr], fallback: int = -1) -> Expr:
+        return options[0] if len(options) == 1 else self.add(e.FirstOf(tuple(options), fallback))
+
     def symbol(
         self,
         kind: str,
