@@ -40,7 +40,17 @@ class Rule(IntEnum):
         return _PRECISION[self]
 
 
-_PRECISION = dict.fromkeys(Rule, 0.9)
+_PRECISION = {
+    Rule.SCOPE: 0.997,
+    Rule.MODULE: 0.999,
+    Rule.SELF: 0.999,
+    Rule.STATIC: 0.999,
+    Rule.RECEIVER: 0.998,
+    Rule.UNION: 0.96,
+    Rule.VALUE: 0.8,
+    Rule.PAST_UNKNOWN_BASE: 0.666,
+    Rule.OVERLOAD: 0.5,
+}
 
 CALL_ROLES = (Role.CALL, Role.CONSTRUCT)
 _KINDS = {

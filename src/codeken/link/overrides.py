@@ -1,4 +1,4 @@
-"""What a member overrides: members of its bases, its own declaration, and interfaces that it meets by shape."""
+"""What a member overrides: a member of a base, its own declaration, or one of an interface met by shape."""
 
 from __future__ import annotations
 
