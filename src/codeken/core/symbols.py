@@ -11,8 +11,13 @@ KINDS = (
     *("class", "interface", "enum", "type", "namespace"),
     *("function", "method", "property", "macro", "declaration"),
     *("field", "constant", "variable"),
+    *("table", "view", "column", "trigger", "index"),
+    *("resource", "data", "module", "output", "operation", "fragment", "component"),
+    *("key", "section", "selector", "element"),
     FILE_KIND,
 )
+MINOR_KINDS = frozenset({"key", "section", "selector", "element", "column"})
+"""Parts of data and prose. Their names are everyday words, so code of the same name comes first."""
 CALLABLE_KINDS = frozenset({"function", "method"})
 
 _DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"

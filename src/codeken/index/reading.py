@@ -16,15 +16,17 @@ from codeken.core.config import Config
 from codeken.core.facts import FileFacts, Interface
 from codeken.core.symbols import file_symbol
 from codeken.core.text import decode
-from codeken.languages import registry
+from codeken.languages import plugins, registry
 from codeken.languages.language import ParseLimits
-from codeken.languages.plain import text_facts
+from codeken.languages.plain import is_data, text_facts
 
 BINARY = "binary"
 # A walk takes a few frames for each level of syntax, and linking takes some for each step of a chain.
 _FRAMES_PER_LEVEL = 12
 _MINIFIED_LINE = 1000
 _MINIFIED_NAME = re.compile(r"[.-]min\.(?:[cm]?js|css)$")
+# Other languages find their modules through some of these files, so turning one off drops only its symbols.
+_WITH_MANIFESTS = ("json", "toml", "gomod")
 
 
 class Rules(msgspec.Struct, frozen=True):
@@ -34,13 +36,13 @@ class Rules(msgspec.Struct, frozen=True):
     parse_seconds: float
     nesting: int
     extensions: dict[str, str]
+    disabled: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, config: Config) -> Rules:
         limits = config.limits
-        return cls(
-            limits.file_bytes, limits.parse_seconds, limits.nesting, dict(sorted(config.extensions.items()))
-        )
+        extensions, disabled = dict(sorted(config.extensions.items())), sorted(config.disabled_languages)
+        return cls(limits.file_bytes, limits.parse_seconds, limits.nesting, extensions, tuple(disabled))
 
     @property
     def too_large(self) -> str:
@@ -94,10 +96,15 @@ def read(path: str, data: bytes, rules: Rules) -> Content:
     if _MINIFIED_NAME.search(path) or (len(text) > _MINIFIED_LINE * max(lines, 10) and _is_dense(text)):
         return skipped(path, "minified", crc32(data))
     language = registry.language_name(path, rules.extensions)
-    if language == registry.TEXT:
-        return Content(language, "", text_facts(path, text))
+    is_off = language in rules.disabled
+    if language == registry.TEXT or (is_off and language not in _WITH_MANIFESTS) or is_data(path):
+        return Content(registry.TEXT, "", text_facts(path, text))
+    if registry.problem(language):
+        return Content(registry.TEXT, "", text_facts(path, text))
     try:
-        facts = registry.load(language).extract(path, text, ParseLimits(rules.parse_seconds, rules.nesting))
+        facts = _extract(language, path, text, ParseLimits(rules.parse_seconds, rules.nesting))
+    except plugins.PluginError as error:
+        return skipped(path, f"the {language} plug-in failed ({error})", crc32(data))
     except TimeoutError:
         return skipped(path, f"took over {rules.parse_seconds:g} s to parse", crc32(data))
     except RecursionError:
@@ -106,7 +113,18 @@ def read(path: str, data: bytes, rules: Rules) -> Content:
         if os.environ.get("KEN_DEBUG"):
             raise
         return skipped(path, f"internal error ({type(error).__name__})", crc32(data))
+    if is_off:
+        manifest, facts = facts.interface.manifest, text_facts(path, text)
+        facts.interface.manifest = manifest
+        language = registry.TEXT if manifest is None else language
     return Content(language, "", facts)
+
+
+def _extract(name: str, path: str, text: str, limits: ParseLimits) -> FileFacts:
+    language = registry.load(name)
+    if registry.is_plugin(name):
+        return plugins.extract(language, path, text, limits)
+    return language.extract(path, text, limits)
 
 
 def _is_dense(text: str) -> bool:

@@ -13,9 +13,13 @@ _NOT_PROSE = re.compile(r"(?:\.(?:pot?|lock|svg|map|[ct]sv|snap|sum|geojson|xlf)
 _SEARCHED_TEXT_BYTES = 128 * 1024
 
 
+def is_data(path: str) -> bool:
+    return _NOT_PROSE.search(path) is not None
+
+
 def text_facts(path: str, text: str) -> FileFacts:
     data = text.encode()
     symbol = file_symbol(path, text.count("\n") + (not text.endswith("\n")))
     symbol.body = crc32(data)
-    searched = b"" if _NOT_PROSE.search(path) else data[:_SEARCHED_TEXT_BYTES]
+    searched = b"" if is_data(path) else data[:_SEARCHED_TEXT_BYTES]
     return FileFacts([symbol], Interface.empty(), [], [searched])

@@ -7,10 +7,14 @@ from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
 
+from codeken.core.installed import language_plugins
+
 if TYPE_CHECKING:
     from codeken.languages.language import Language
 
 TEXT = "text"
+DEEP = "deep"
+OUTLINE = "outline"
 
 
 class Entry(NamedTuple):
@@ -21,6 +25,12 @@ class Entry(NamedTuple):
     extensions: tuple[str, ...]
     names: tuple[str, ...] = ()
     """Whole file names, for files that their extension says nothing about."""
+    depth: str = DEEP
+
+
+def _outlined(name: str, extensions: str, names: str = "") -> Entry:
+    home = f"codeken.languages.{name}:{name.upper()}"
+    return Entry(home, name, tuple(extensions.split()), tuple(names.split()), OUTLINE)
 
 
 _SCRIPT = "codeken.languages.typescript"
@@ -30,7 +40,7 @@ LANGUAGES = {
     "tsx": Entry(f"{_SCRIPT}:TSX", "script", (".tsx",)),
     "javascript": Entry(f"{_SCRIPT}:JAVASCRIPT", "script", (".js", ".jsx", ".mjs", ".cjs")),
     "go": Entry("codeken.languages.go:GO", "go", (".go",)),
-    "gomod": Entry("codeken.languages.go:GO_MOD", "gomod", (), ("go.mod",)),
+    "gomod": Entry("codeken.languages.go:GO_MOD", "gomod", (), ("go.mod",), OUTLINE),
     "rust": Entry("codeken.languages.rust:RUST", "rust", (".rs",)),
     "java": Entry("codeken.languages.java:JAVA", "java", (".java",)),
     "csharp": Entry("codeken.languages.csharp:CSHARP", "csharp", (".cs",)),
@@ -38,29 +48,112 @@ LANGUAGES = {
         "codeken.languages.cpp:CPP", "c", (".cc", ".cpp", ".cxx", ".hh", ".hpp", ".hxx", ".inl", ".ipp")
     ),
     "c": Entry("codeken.languages.cpp:C", "c", (".c", ".h")),
-    "json": Entry(f"{_SCRIPT}:MANIFEST", "json", (".json", ".jsonc")),
+    "php": Entry("codeken.languages.php:PHP", "php", (".php", ".phtml")),
+    "ruby": Entry(
+        "codeken.languages.ruby:RUBY", "ruby", (".rb", ".rake", ".gemspec", ".ru"), ("Gemfile", "Rakefile")
+    ),
+    "json": Entry(f"{_SCRIPT}:MANIFEST", "json", (".json", ".jsonc"), depth=OUTLINE),
+    "toml": _outlined("toml", ".toml", "Pipfile"),
 }
-_BY_EXTENSION = {extension: name for name, entry in LANGUAGES.items() for extension in entry.extensions}
-_BY_NAME = {file_name: name for name, entry in LANGUAGES.items() for file_name in entry.names}
+
+
+@cache
+def _plugins() -> dict[str, Entry | str]:
+    """Each plug-in's entry, or else why it has none."""
+    return {name: _plugin_entry(name) for name in sorted(language_plugins())}
+
+
+def _plugin_entry(name: str) -> Entry | str:
+    from codeken.languages import plugins
+
+    if name in LANGUAGES or name == TEXT:
+        return "a built-in language has this name"
+    try:
+        entry: Entry = plugins.imported(language_plugins()[name].target, Entry)
+    except plugins.PluginError as error:
+        return str(error)
+    for listed in (entry.extensions, entry.names):
+        if not isinstance(listed, tuple | list) or not all(isinstance(item, str) for item in listed):
+            return "its extensions and names must be tuples of strings"
+    return entry
+
+
+@cache
+def entries() -> dict[str, Entry]:
+    """The built-in languages, and then those of plug-ins."""
+    return LANGUAGES | {name: entry for name, entry in _plugins().items() if isinstance(entry, Entry)}
+
+
+@cache
+def _claims() -> tuple[dict[str, str], dict[str, str]]:
+    """The language of each file name and of each extension. A plug-in wins over a built-in language."""
+    return (
+        {file_name: name for name, entry in entries().items() for file_name in entry.names},
+        {suffix.lower(): name for name, entry in entries().items() for suffix in entry.extensions},
+    )
 
 
 def language_name(path: str, mapped: Mapping[str, str]) -> str:
     """`mapped` is the user's own table of extensions."""
+    by_name, by_extension = _claims()
     file_name = path.rpartition("/")[2]
+    if mapped:
+        # The longest ending decides, so `.blade.php` can differ from `.php`.
+        endings = [ending for ending in mapped if f".{file_name.lower()}".endswith(ending)]
+        if endings:
+            name = mapped[max(endings, key=len)]
+            return name if name in entries() else TEXT
     _, dot, suffix = file_name.rpartition(".")
-    extension = (dot + suffix).lower()
-    name = mapped.get(extension) or _BY_NAME.get(file_name) or _BY_EXTENSION.get(extension, TEXT)
-    return name if name in LANGUAGES else TEXT
+    return by_name.get(file_name) or by_extension.get((dot + suffix).lower(), TEXT)
 
 
 def relatives(name: str) -> list[str]:
     """The languages whose code can call code in this one."""
-    family = LANGUAGES[name].family if name in LANGUAGES else None
-    return [other for other, entry in LANGUAGES.items() if entry.family == family]
+    family = entries()[name].family if name in entries() else None
+    return [other for other, entry in entries().items() if entry.family == family]
+
+
+def is_plugin(name: str) -> bool:
+    return name not in LANGUAGES
 
 
 @cache
 def load(name: str) -> Language:
+    if is_plugin(name):
+        from codeken.languages import plugins
+
+        return plugins.load(entries()[name].home)
     module, _, attribute = LANGUAGES[name].home.partition(":")
     language: Language = getattr(import_module(module), attribute)
     return language
+
+
+@cache
+def problem(name: str) -> str:
+    """Why a language cannot be read, with the remedy; empty when it can. This loads its grammar."""
+    from codeken.languages import plugins
+    from codeken.languages.language import ParseLimits
+
+    entry = entries()[name]
+    path = next(iter(entry.names), "empty" + "".join(entry.extensions[:1]))
+    try:
+        plugins.shielded(load(name).extract, path, "", ParseLimits(seconds=60))
+    except Exception as error:
+        cause = error.__cause__ or error
+        missing = (cause.name or "") if isinstance(cause, ModuleNotFoundError) else ""
+        if missing.startswith("tree_sitter"):
+            package = missing.partition(".")[0].replace("_", "-")
+            return f"its grammar is not installed; run `pip install {package}`"
+        if is_plugin(name):
+            return _plugin_problem(name, str(error))
+        return f"it failed to load ({error}); reinstall codeken"
+    return ""
+
+
+def refused_plugins() -> dict[str, str]:
+    """The problem of each plug-in that could not even say which files it reads."""
+    return {name: _plugin_problem(name, why) for name, why in _plugins().items() if isinstance(why, str)}
+
+
+def _plugin_problem(name: str, reason: str) -> str:
+    return f"its plug-in failed ({reason}); upgrade or uninstall {language_plugins()[name].package}"

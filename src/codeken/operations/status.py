@@ -5,8 +5,10 @@ from typing import Annotated
 
 import msgspec
 
+from codeken.core.config import Config
 from codeken.core.edges import Rule
 from codeken.core.facts import Role
+from codeken.languages import registry
 from codeken.languages.registry import TEXT
 from codeken.operations import Group, Page, Param, Session, counted, operation
 from codeken.store.database import size_on_disk
@@ -37,6 +39,12 @@ class Unparsed(msgspec.Struct, frozen=True):
     line: int
 
 
+class Unavailable(msgspec.Struct, frozen=True):
+    language: str
+    files: int
+    problem: str
+
+
 class Status(msgspec.Struct, frozen=True):
     root: str
     epoch: int
@@ -57,6 +65,8 @@ class Status(msgspec.Struct, frozen=True):
     skipped: list[Skipped]
     syntax_errors: list[Unparsed]
     bytes: int
+    unavailable: list[Unavailable]
+    """The languages that failed to load. Their files are indexed as text."""
 
 
 def write_status(status: Status, page: Page) -> None:
@@ -85,6 +95,9 @@ def write_status(status: Status, page: Page) -> None:
         page.line(f"{counted(status.calls, 'call')} resolved, mean confidence {status.confidence}; {guesses}")
     if status.text_only:
         page.note(f"as text only: {_most_common(status.text_only)}")
+    for one in status.unavailable:
+        files = f" ({counted(one.files, 'file')}, as text only)" if one.files else ""
+        page.line(f"{one.language} is unavailable{files}: {one.problem}")
     reasons = Counter(file.reason for file in status.skipped)
     if reasons:
         page.note(f"skipped: {_most_common(reasons)}; --skipped lists them")
@@ -131,7 +144,17 @@ def status(
         skipped=[Skipped(file.path, file.skipped) for file in files if file.skipped],
         syntax_errors=[Unparsed(file.path, file.error_line) for file in files if file.error_line],
         bytes=size_on_disk(repository.path),
+        unavailable=_unavailable(files, repository.config),
     )
+
+
+def _unavailable(files: list[FileRecord], config: Config) -> list[Unavailable]:
+    texts = [file.path for file in files if file.language == TEXT and not file.skipped]
+    counts = Counter(registry.language_name(path, config.extensions) for path in texts)
+    names = counts.keys() | filter(registry.is_plugin, registry.entries())
+    problems = {name: registry.problem(name) for name in names - {TEXT, *config.disabled_languages}}
+    problems |= registry.refused_plugins()
+    return [Unavailable(name, counts[name], why) for name, why in sorted(problems.items()) if why]
 
 
 def _languages(graph: Graph, files: list[FileRecord]) -> list[LanguageCount]:

@@ -7,10 +7,16 @@ from typing import Annotated, Any, NamedTuple, TypeVar, get_origin
 
 import msgspec
 
+from codeken.core.installed import language_plugins
 from codeken.core.patterns import tidy
 from codeken.core.suggest import did_you_mean
 
-LANGUAGES = ("python", "typescript", "tsx", "javascript", "text")
+LANGUAGES = (
+    *("python", "typescript", "tsx", "javascript", "vue", "svelte", "go", "gomod", "rust", "java", "csharp"),
+    *("cpp", "c", "php", "ruby", "kotlin", "swift", "lua", "racket", "vb", "shell", "html", "css", "json"),
+    *("yaml", "toml", "sql", "terraform", "graphql", "markdown", "mdx"),
+)
+"""The built-in languages, as `languages/registry.py` names them."""
 
 _Section = TypeVar("_Section", bound=msgspec.Struct)
 
@@ -64,11 +70,22 @@ def _patterns_without_exceptions(value: object) -> tuple[str, ...]:
 def _extensions(value: object) -> dict[str, str]:
     if not isinstance(value, Mapping) or not all(isinstance(name, str) for name in value.values()):
         raise ValueError('be a table such as { ".pyw" = "python" }')
-    for language in value.values():
-        if language.lower() not in LANGUAGES:
-            hint = did_you_mean(language, LANGUAGES, "use text for any other")
-            raise ValueError(f"map to one of {', '.join(LANGUAGES)} ({hint})")
-    return {"." + extension.lstrip("*.").lower(): language.lower() for extension, language in value.items()}
+    return {"." + ending.lstrip("*.").lower(): _language(name, "text") for ending, name in value.items()}
+
+
+def _languages(value: object) -> tuple[str, ...]:
+    names = [value] if isinstance(value, str) else value
+    if not isinstance(names, list | tuple) or not all(isinstance(name, str) for name in names):
+        raise ValueError('be a list of languages such as ["json", "css"]')
+    return tuple(map(_language, names))
+
+
+def _language(name: str, *others: str) -> str:
+    known = (*LANGUAGES, *language_plugins(), *others)
+    if name.lower() not in known:
+        hint = did_you_mean(name, known, "is its plug-in installed?")
+        raise ValueError(f'name languages that `ken languages` lists, and "{name}" is none ({hint})')
+    return name.lower()
 
 
 class Limits(msgspec.Struct, frozen=True, kw_only=True):
@@ -95,6 +112,9 @@ class Config(msgspec.Struct, frozen=True, kw_only=True):
     extensions: Annotated[
         Mapping[str, str], Rule("The language of a file extension", _extensions, accumulates=True)
     ] = {}
+    disabled_languages: Annotated[
+        tuple[str, ...], Rule("Languages whose files are indexed as plain text", _languages)
+    ] = ()
     jobs: Annotated[int, Rule("Worker processes for indexing; 0 is one per core", _whole_number(0, 256))] = 0
     limits: Limits = Limits()
 
