@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ class Callee(NamedTuple):
     parameters: tuple[Parameter, ...]
     """Those that a call fills."""
     returns: str
+    is_async: bool
 
     def takes(self, call: Call) -> bool:
         return match(self.parameters, call).fits
@@ -30,8 +32,16 @@ def callee_of(view: View, symbol: Symbol) -> Callee | None:
             and len(definition.signatures) == 1
         ):
             signature = definition.signatures[0]
-            return Callee(signature.parameters[definition.binding != Binding.NONE :], signature.declared)
+            parameters = signature.parameters[definition.binding != Binding.NONE :]
+            as_in_view = view.symbols([symbol.id]).get(symbol.id, symbol)
+            return Callee(parameters, signature.declared, has_modifier(as_in_view, "async"))
     return None
+
+
+def has_modifier(symbol: Symbol, word: str) -> bool:
+    """Whether a word such as `private` stands before the parameters, the type and the value."""
+    head = re.split(r"[(:<]|=(?!\s*async\b)", symbol.signature, maxsplit=1)[0]
+    return word != symbol.short_name and word in head.replace("=", " ").split()
 
 
 def calls_at(view: View, path: str, line: int, name: str) -> Iterator[Call]:

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
 
 from codeken.core.changes import ADDED, REMOVED, Change
+from codeken.core.edges import Edge
 from codeken.core.symbols import FILE_KIND, Symbol
 from codeken.index.views import View, changes_in, differing_paths
 
@@ -26,6 +28,25 @@ class Difference:
     @cached_property
     def touched(self) -> set[str]:
         return {change.symbol.path for change in self.changes}
+
+    @cached_property
+    def changed(self) -> set[int]:
+        return {change.symbol.id for change in self.changes}
+
+    @cached_property
+    def touches_a_manifest(self) -> bool:
+        """Whether the change may send an import elsewhere, though neither of its two files changed."""
+
+        def manifest(view: View, path: str) -> object:
+            return view.interface(path).manifest if view.is_code(path) else None
+
+        return any(manifest(self.before, path) != manifest(self.after, path) for path in self.touched)
+
+    def lost_edges(self, path: str) -> list[Edge]:
+        kept = {(edge.source, edge.name, edge.target) for edge in self.after.edges_in(path)}
+        return [
+            edge for edge in self.before.edges_in(path) if (edge.source, edge.name, edge.target) not in kept
+        ]
 
     @cached_property
     def added(self) -> dict[int, Symbol]:
@@ -103,4 +124,4 @@ def _text_of(symbol: Symbol) -> tuple[str, int]:
 
 
 def _unnamed(symbol: Symbol) -> str:
-    return symbol.signature.replace(symbol.short_name, "")
+    return re.sub(rf"(?<!\w){re.escape(symbol.short_name)}(?!\w)", "", symbol.signature)

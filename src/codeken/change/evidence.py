@@ -2,18 +2,22 @@
 
 from __future__ import annotations
 
+import os
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
 from codeken.change.difference import Difference
+from codeken.change.sites import ways_at
 from codeken.core.edges import Edge
 from codeken.core.facts import Role
-from codeken.core.symbols import Symbol
+from codeken.core.symbols import FILE_KIND, Symbol
 from codeken.index.repository import Repository
 from codeken.index.views import View
-from codeken.link.problems import Problem
+from codeken.languages import registry
+from codeken.languages.language import Language
+from codeken.link.problems import BROKEN_IMPORT, Problem
 from codeken.link.values import Missing
 
 
@@ -30,6 +34,8 @@ class Loss(NamedTuple):
     target: Symbol
     is_gone: bool
     """The target itself was removed."""
+    lines: tuple[int, ...]
+    """Where the base had the edge."""
 
 
 class Evidence(Difference):
@@ -37,6 +43,7 @@ class Evidence(Difference):
         super().__init__(before, after)
         self.repository = repository
         self._losses: dict[str, dict[tuple[int, str], Loss]] = {}
+        self._supplied: dict[tuple[Language, str], bool] = {}
 
     @cached_property
     def reached(self) -> list[str]:
@@ -73,14 +80,13 @@ class Evidence(Difference):
     def losses(self, path: str) -> dict[tuple[int, str], Loss]:
         """A file's lost edges, by their source and the name written there."""
         if path not in self._losses:
-            kept = {(edge.source, edge.name, edge.target) for edge in self.after.edges_in(path)}
-            edges = [e for e in self.before.edges_in(path) if (e.source, e.name, e.target) not in kept]
-            edges = [edge for edge in edges if edge.role not in (Role.CONSTRUCT, Role.OVERRIDE)]
+            edges = [e for e in self.lost_edges(path) if e.role not in (Role.CONSTRUCT, Role.OVERRIDE)]
             targets = self.before.symbols(edge.target for edge in edges)
-            self._losses[path] = {
-                (edge.source, edge.name): Loss(targets[edge.target], edge.target in self.removed)
-                for edge in sorted(edges, key=lambda edge: edge.target in self.removed)
-            }
+            losses = self._losses[path] = {}
+            for edge in sorted(edges, key=lambda edge: edge.target in self.removed):
+                is_gone, earlier = edge.target in self.removed, losses.get((edge.source, edge.name))
+                lines = earlier.lines if earlier and earlier.is_gone == is_gone else ()
+                losses[edge.source, edge.name] = Loss(targets[edge.target], is_gone, (*lines, edge.line))
         return self._losses[path]
 
     def loss_at(self, path: str, source: int, name: str) -> Loss | None:
@@ -91,6 +97,52 @@ class Evidence(Difference):
         return next(
             (loss for (old, lost), loss in losses.items() if lost == name and old in self.removed), None
         )
+
+    def was_at(self, loss: Loss, path: str, line: int, name: str) -> bool:
+        """Whether this is the site of the lost edge, and not a namesake on another receiver."""
+        if path not in self.touched:
+            return line in loss.lines
+        ways = ways_at(self.after, path, line, name)
+        return any(ways & ways_at(self.before, path, old_line, name) for old_line in loss.lines)
+
+    def language_of(self, path: str) -> Language:
+        return registry.load(self.after.languages.get(path) or self.before.languages[path])
+
+    def is_supplied(self, path: str, specifier: str) -> bool:
+        """Whether the standard library or a declared dependency has the module that a file imports."""
+        language, after = self.language_of(path), self.after
+        if (language, specifier) not in self._supplied:
+            is_declared = language.is_dependency(
+                specifier, filter(after.is_code, after.languages), after.interface
+            )
+            self._supplied[language, specifier] = language.is_standard_module(specifier) or is_declared
+        return self._supplied[language, specifier]
+
+    @cached_property
+    def replaced_files(self) -> set[str]:
+        """Deleted files whose importers now get a module of that name from outside, as after a backport."""
+        replaced = set()
+        for path, problem in self.problems_of(BROKEN_IMPORT):
+            loss = None if problem.missing else self.loss_at(path, problem.source, problem.name)
+            if (
+                loss
+                and loss.is_gone
+                and loss.target.kind == FILE_KIND
+                and self.is_supplied(path, problem.name)
+            ):
+                replaced.add(loss.target.path)
+        return replaced
+
+    def is_unreadable(self, path: str) -> bool:
+        """Whether a file is still there, but the change hid its symbols: it is broken, ignored or skipped."""
+        if self.is_newly_broken(path):
+            return True
+        if path in self.after.languages:
+            return self.before.is_code(path) and not self.after.is_code(path)
+        # Where names ignore case, a file that was renamed to another case seems to exist still.
+        file = self.repository.root / path
+        is_on_disk = os.path.isfile(file) and file.name in os.listdir(file.parent)
+        return is_on_disk and self.repository.graph.file(path) is None
 
     def former_edges(self, path: str, source: int, name: str) -> list[Edge]:
         return [edge for edge in self.before.edges_in(path) if edge.source == source and edge.name == name]

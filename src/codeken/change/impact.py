@@ -8,9 +8,10 @@ from typing import NamedTuple
 from codeken.change.difference import Difference
 from codeken.core.changes import ADDED, EDITED, REMOVED, RENAMED
 from codeken.core.edges import CALL_ROLES, Edge
-from codeken.core.facts import Role
+from codeken.core.facts import FunctionDef, Role
 from codeken.core.symbols import CALLABLE_KINDS, FILE_KIND, Symbol
 from codeken.index.views import View
+from codeken.languages import registry
 
 CALLS = "calls"
 THROUGH_A_BASE = "may call"
@@ -79,13 +80,39 @@ def changed_symbols(difference: Difference) -> list[Changed]:
     return listed
 
 
-def reach(
-    view: View, seeds: Iterable[Symbol], depth: int, former_edges: Iterable[Edge] = ()
-) -> list[Reached]:
-    """`former_edges` lead to seeds that the view no longer has."""
+def unhooked_imports(difference: Difference) -> list[Edge]:
+    """The former imports that an edit of a manifest sent elsewhere."""
+    before, after = difference.before, difference.after
+    paths = (before.affected | after.affected) - difference.touched if difference.touches_a_manifest else ()
+    lost = [edge for path in sorted(paths) for edge in difference.lost_edges(path)]
+    return [edge for edge in lost if edge.role == Role.IMPORT]
+
+
+def constructions(view: View, symbols: Iterable[Symbol]) -> list[Edge]:
+    """The calls of each class whose constructor is made of one of these fields, and of its heirs."""
+    owners = view.symbols(symbol.parent for symbol in symbols if symbol.kind == "field")
+    level = {owner.id for owner in owners.values() if _has_generated_constructor(view, owner)}
+    seen, calls = set(level), []
+    while level:
+        edges = view.edges_to(level)
+        calls += [edge for edge in edges if edge.role == Role.CALL]
+        level = {edge.source for edge in edges if edge.role == Role.INHERIT} - seen
+        seen |= level
+    return calls
+
+
+def _has_generated_constructor(view: View, owner: Symbol) -> bool:
+    key = f"{owner.name}.{registry.load(view.languages[owner.path]).constructor}"
+    constructor = view.interface(owner.path).definitions.get(key)
+    return type(constructor) is FunctionDef and constructor.generated
+
+
+def reach(view: View, seeds: Iterable[Symbol], depth: int, more_edges: Iterable[Edge] = ()) -> list[Reached]:
+    """`more_edges` count at the first level too, as do those to seeds that the view no longer has."""
     known = {seed.id: seed for seed in seeds}
     level, reached = list(known.values()), []
-    edges = [(edge, _relation(edge)) for edge in former_edges]
+    edges = [(edge, _relation(edge)) for edge in more_edges]
+    other_targets = view.symbols(edge.target for edge, _ in edges if edge.target not in known)
     for distance in range(1, depth + 1):
         edges += _edges_into(view, level)
         edges.sort(key=lambda pair: (RELATIONS.index(pair[1]), pair[0].path, pair[0].line))
@@ -94,7 +121,8 @@ def reach(
         for edge, relation in edges:
             if edge.source in sources and edge.source not in known:
                 symbol = known[edge.source] = sources[edge.source]
-                reached.append(Reached(symbol, distance, relation, known[edge.target], edge.line))
+                target = known.get(edge.target) or other_targets[edge.target]
+                reached.append(Reached(symbol, distance, relation, target, edge.line))
                 # Neither an import nor an override runs the changed code, so the effect ends there.
                 if symbol.kind != FILE_KIND and relation not in (IMPORTS, OVERRIDES):
                     level.append(symbol)

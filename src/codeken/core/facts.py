@@ -129,6 +129,10 @@ class ClassDef(Struct, array_like=True, gc=False, tag=1):
     """The shared name under which any file may give it more members."""
     part_of: Expr = UNKNOWN
     """The type that it gives its members to. A class that can be reopened is a part of its first opening."""
+    enforced: bool = False
+    """Being abstract keeps it from being instantiated. Without a compiler, that holds for its heirs too."""
+    conforms_to: Expr = UNKNOWN
+    """For an object literal that spells out all of its members, the type that it was declared to have."""
 
 
 class VariableDef(Struct, array_like=True, gc=False, tag=2):

@@ -91,7 +91,10 @@ class Git:
         return git
 
     def resolve(self, revision: str) -> str:
-        """A revision's commit id. Before the first commit, `HEAD` is the empty tree."""
+        """A revision's commit id. Before the first commit, `HEAD` is the empty tree.
+
+        `main...topic` is their merge base, and a side that is left out is `HEAD`.
+        """
         if revision and not revision.startswith("-") and revision.isprintable():
             found = self._call("rev-parse", "--verify", "--quiet", f"{revision}^{{commit}}")
             commit = found.stdout.decode("ascii", "replace").strip()
@@ -100,7 +103,17 @@ class Git:
             if revision in ("HEAD", self._empty_tree):
                 self.run("rev-parse", "--git-dir")  # Raises if the cause is a repository that git refuses.
                 return self._empty_tree
+            if revision.count("...") == 1:
+                return self._merge_base(*[side or "HEAD" for side in revision.split("...")])
         raise KenError(f'unknown revision "{revision}"; name a commit, branch or tag that `git log` knows')
+
+    def _merge_base(self, one: str, other: str) -> str:
+        found = self._call("merge-base", self.resolve(one), self.resolve(other))
+        if found.returncode != 0:
+            raise KenError(
+                f'"{one}" and "{other}" share no commit here; fetch more history, or name a commit'
+            )
+        return found.stdout.decode("ascii").strip()
 
     def tracked(self, revision: str | None) -> set[str]:
         """The regular files of a revision, or of the git index for None."""

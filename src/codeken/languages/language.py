@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
@@ -107,6 +107,8 @@ class Language(ABC):
     """The shared scope where interfaces that are met by shape list themselves under each member's name."""
     unbound_is_outside = False
     """Whether a name that the repository lacks is taken to come from a dependency."""
+    default_constructor = False
+    """Whether a class with no constructor, of its own or inherited, takes no arguments."""
     checks_reads = True
     """Whether reading a member that does not exist fails."""
 
@@ -141,6 +143,21 @@ class Language(ABC):
     def is_builtin(self, name: str) -> bool | None:
         """Whether the name needs no definition; None where the environment decides."""
         return None
+
+    def is_host_global(self, name: str) -> bool | None:
+        """Whether a host may define a name that `is_builtin` leaves open; None where that is unlikely."""
+        return True
+
+    def is_standard_module(self, specifier: str) -> bool:
+        return False
+
+    def is_dependency(self, specifier: str, paths: Iterable[str], read: Callable[[str], Interface]) -> bool:
+        """Whether a module is installed from outside, going by the manifests among these files."""
+        return False
+
+    def is_called_implicitly(self, name: str) -> bool:
+        """Whether syntax calls a member of this name, so that its uses leave no references."""
+        return False
 
     def is_module_attribute(self, name: str) -> bool:
         """Whether every module has this name without defining it."""

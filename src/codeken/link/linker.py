@@ -10,12 +10,13 @@ from codeken.core.expressions import Call, Imported, Member
 from codeken.core.facts import AliasDef, ClassDef, Form, FunctionDef, Reference, Role, VariableDef
 from codeken.core.symbols import file_symbol_id
 from codeken.languages import registry
+from codeken.link.diagnosis import Diagnosis
 from codeken.link.evaluate import Evaluator, Frame
 from codeken.link.members import display_name
 from codeken.link.memo import Memo
 from codeken.link.names import BUILTINS
 from codeken.link.overrides import overridden_by
-from codeken.link.problems import Diagnosis, Problem
+from codeken.link.problems import Problem
 from codeken.link.tree import Declaration, File, Sources, Tree
 from codeken.link.values import (
     ANYTHING,
@@ -24,6 +25,7 @@ from codeken.link.values import (
     External,
     Found,
     Function,
+    Instance,
     Intersection,
     Lack,
     Missing,
@@ -116,6 +118,8 @@ class _Linking:
         if role == Role.INHERIT:
             # Run always, since its look-ups say which edits concern this file.
             self.diagnosis.check_implementation(reference)
+        elif role == Role.TYPE:
+            self.diagnosis.check_literal(reference)
         if self._diagnose:
             self.diagnosis.check_reference(reference, targets)
 
@@ -219,6 +223,9 @@ class _Linking:
                 option = self._evaluator.value_of_all(self._evaluator.names.whole(option.file))
             if type(option) is Class:
                 self._add_construction(reference, option, Rule.VALUE)
+            elif type(option) is Instance:
+                # The look-up makes an edit of what the call runs concern this file.
+                self._evaluator.calls.functions(option)
             elif type(option) is Parent:
                 self._add_constructor(reference, option, Rule.SELF)
             elif type(option) is Function and (with_closures or self._is_meant_by(reference, option)):

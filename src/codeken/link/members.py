@@ -196,8 +196,10 @@ class Members:
         declaration = owner.declaration
         language = declaration.file.language
         static = type(owner) is Class
+        # The root class ends the class's own order, which comes before its metaclass.
         if static and (found := self._of_metaclass(declaration, name)):
-            return found
+            is_the_roots = self.is_universal(language, name)
+            return (External(BUILTINS, f"{language.root_class}.{name}"),) if is_the_roots else found
         if is_object(declaration) and (found := self._of_spread_modules(declaration, name)):
             return found
         if not static and (found := self._of_delegate(owner, name, receiver)):

@@ -30,6 +30,14 @@ class _Block(NamedTuple):
     lines: list[Line]
     noun: str = ""
     """What a list's entries are called. A block without one is cut only as a last resort."""
+    left_out: int = 0
+    """How many more entries the operation itself left out."""
+    how: str = ""
+    """The way to get those."""
+
+    @property
+    def whole(self) -> list[Line]:
+        return [*self.lines, _more(self.left_out, self.noun, self.how)] if self.left_out else self.lines
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:
@@ -38,10 +46,13 @@ def counted(count: int, noun: str, plural: str = "") -> str:
 
 
 class Page:
-    def __init__(self, arguments: Mapping[str, Any] | None = None) -> None:
+    def __init__(self, arguments: Mapping[str, Any] | None = None, odd_names: Iterable[str] = ()) -> None:
+        """`odd_names` are file names with a line end in them, which is printed as an escape."""
         self.arguments = arguments or {}
         """What the operation was asked, for a text form that depends on it."""
         self._blocks: list[_Block] = []
+        self._odd_names = sorted(odd_names, key=len, reverse=True)
+        self._has_all = True
 
     def line(self, text: str = "") -> None:
         """A line that outlasts every list, such as a summary."""
@@ -56,11 +67,11 @@ class Page:
 
     def items(self, items: Iterable[str], noun: str = "lines") -> None:
         """A list, best first, which is cut between items. `noun` is their plural."""
-        self._blocks.append(_Block([Line(redact(item)) for item in items], noun))
+        self._blocks.append(_Block([Line(self._printable(item)) for item in items], noun))
 
     def table(self, rows: Iterable[Sequence[object]], noun: str = "rows") -> None:
         """A list whose cells line up on a terminal, and stand two spaces apart elsewhere."""
-        cell_rows = [tuple(redact(str(cell)) for cell in row) for row in rows]
+        cell_rows = [tuple(self._printable(str(cell)) for cell in row) for row in rows]
         lines = [Line(CELL_GAP.join(filter(None, cells)), "row", cells=cells) for cells in cell_rows]
         self._blocks.append(_Block(lines, noun))
 
@@ -71,19 +82,39 @@ class Page:
 
     def left_out(self, count: int, noun: str, how: str = "raise --limit") -> None:
         """Say that the operation itself left entries out. It says nothing for none."""
-        if count > 0:
-            self.note(f"... {count:,} more {noun}; {how}")
+        if count <= 0:
+            return
+        self._has_all = False
+        last = self._blocks[-1] if self._blocks else _Block([])
+        # Joined to its list, it makes one note with that of the budget.
+        if last.noun == noun and last.how in ("", how) and how.startswith("raise "):
+            self._blocks[-1] = last._replace(left_out=last.left_out + count, how=how)
+        else:
+            self.note(_more(count, noun, how).text)
 
     def fitted(self, budget: int | None) -> list[Line]:
         """The lines, such that the estimate of their `plain_text` is within the budget."""
-        lines = [line for block in self._blocks for line in block.lines]
+        lines = [line for block in self._blocks for line in block.whole]
         if budget is None or (total := _cost(lines)) <= budget:
             return lines
-        how = f"--budget {total} shows all"
+        how = f"--budget {total} shows all" if self._has_all else "raise --budget"
         return _with_lists_cut(self._blocks, budget, how) or _with_end_cut(lines, budget, how)
 
     def _keep(self, text: str, role: Role) -> None:
-        self._blocks.append(_Block([Line(redact(text), role)]))
+        self._blocks.append(_Block([Line(self._printable(text), role)]))
+
+    def _printable(self, text: str) -> str:
+        for name in self._odd_names:
+            text = text.replace(name, on_one_line(name))
+        return redact(text)
+
+
+def on_one_line(text: str) -> str:
+    return text.replace("\n", "\\n").replace("\r", "\\r")
+
+
+def _more(count: int, noun: str, how: str) -> Line:
+    return Line(f"... {count:,} more {noun}; {how}", "note")
 
 
 def plain_text(lines: Iterable[Line]) -> str:
@@ -96,13 +127,15 @@ def _cost(lines: Iterable[Line]) -> int:
 
 def _with_lists_cut(blocks: list[_Block], budget: int, how: str) -> list[Line] | None:
     """Short lists stay whole, and long ones share the rest equally. None if a list would show nothing."""
-    kept = {index: block.lines for index, block in enumerate(blocks)}
+    kept = {index: block.whole for index, block in enumerate(blocks)}
     room = budget - _cost(line for block in blocks if not block.noun for line in block.lines)
-    lists = sorted((_cost(block.lines), index) for index, block in enumerate(blocks) if block.noun)
+    lists = sorted((_cost(block.whole), index) for index, block in enumerate(blocks) if block.noun)
     for done, (cost, index) in enumerate(lists):
         share = room // (len(lists) - done)
         if cost > share:
-            kept[index] = _head(blocks[index].lines, share, blocks[index].noun, how)
+            block = blocks[index]
+            both = f"{how} and {block.how.removeprefix('raise ')}" if block.left_out else how
+            kept[index] = _head(block.lines, share, block.noun, both, block.left_out)
             if len(kept[index]) < 2:
                 return None
         room -= _cost(kept[index])
@@ -118,11 +151,11 @@ def _with_end_cut(entries: list[Line], budget: int, how: str) -> list[Line]:
     return _head(lines, budget, "lines", how)
 
 
-def _head(lines: list[Line], budget: int, noun: str, how: str) -> list[Line]:
+def _head(lines: list[Line], budget: int, noun: str, how: str, left_out: int = 0) -> list[Line]:
     """The longest start that fits beside a note on the rest. It may be the note alone."""
 
     def cut_at(count: int) -> list[Line]:
-        return [*lines[:count], Line(f"... {len(lines) - count:,} more {noun}; {how}", "note")]
+        return [*lines[:count], _more(len(lines) - count + left_out, noun, how)]
 
     # A line takes at least one character, which bounds the search however long the list is.
     low, high = 0, min(len(lines) - 1, 4 * budget)

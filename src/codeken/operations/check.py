@@ -12,6 +12,7 @@ from codeken.core.errors import KenError
 from codeken.core.patterns import Patterns, tidy
 from codeken.index.views import View, differing_paths
 from codeken.operations import Base, Group, Page, Param, Session, counted, operation
+from codeken.operations._page import on_one_line
 
 
 class Findings(msgspec.Struct, frozen=True):
@@ -22,8 +23,9 @@ class Findings(msgspec.Struct, frozen=True):
 def write_findings(result: Findings, page: Page) -> None:
     counts = Counter(finding.severity for finding in result.findings)
     for severity in counts:
-        lines = [f for f in result.findings if f.severity == severity]
-        page.items((f"{f.severity} {f.rule} {f.path}:{f.line} {f.message}" for f in lines), f"{severity}s")
+        found = [f for f in result.findings if f.severity == severity]
+        lines = [on_one_line(f"{f.severity} {f.rule} {f.path}:{f.line} {f.message}") for f in found]
+        page.items(lines, f"{severity}s")
     if counts:
         page.line(
             ", ".join(counted(counts[severity], severity) for severity in SEVERITIES if counts[severity])
@@ -55,7 +57,7 @@ def check(
     exit code 1. A warning is for what may break.
     """
     repository = session.repository
-    before = repository.view(base or "HEAD")
+    before = repository.view("HEAD" if base is None else base)
     after = repository.view(None) if staged else repository.work_tree()
     if paths:
         chosen = {path for pattern in paths for path in _matching(session, before, after, pattern)}

@@ -7,7 +7,15 @@ import msgspec
 from msgspec.structs import asdict
 
 from codeken.change.difference import Difference
-from codeken.change.impact import Changed, Reached, changed_symbols, reach, with_members
+from codeken.change.impact import (
+    Changed,
+    Reached,
+    changed_symbols,
+    constructions,
+    reach,
+    unhooked_imports,
+    with_members,
+)
 from codeken.core.changes import ADDED, REMOVED
 from codeken.core.errors import KenError
 from codeken.core.symbols import FILE_KIND, SymbolData
@@ -112,12 +120,13 @@ def impact(
     if ref is not None:
         symbol = resolve(repository.graph, ref)
         changed = [Changed("", symbol)]
-        reached = reach(view, with_members(view, symbol), depth)
+        reached = reach(view, with_members(view, symbol), depth, constructions(view, [symbol]))
     else:
-        difference = Difference(repository.view(base or "HEAD"), view)
+        difference = Difference(repository.view("HEAD" if base is None else base), view)
         changed = changed_symbols(difference)
         seeds = [*(one.symbol for one in changed), *difference.removed.values()]
-        reached = reach(view, seeds, depth, difference.before.edges_to(difference.removed))
+        former = [*difference.before.edges_to(difference.removed), *unhooked_imports(difference)]
+        reached = reach(view, seeds, depth, [*former, *constructions(view, seeds)])
     return _result(session, changed, reached, limit)
 
 

@@ -90,7 +90,7 @@ def read(
     if diff or base is not None:
         if lines is not None:
             raise KenError("--lines and --diff each choose the text; give one of them")
-        return _changes(session, sources, path, base or "HEAD")
+        return _changes(session, sources, path, "HEAD" if base is None else base)
     text, symbol = sources.holding(resolve(graph, path))
     if lines is not None:
         return _part(text, "lines", *_range(lines, text))

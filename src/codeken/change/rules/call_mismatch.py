@@ -8,7 +8,6 @@ from codeken.change.calling import callee_of, calls_at
 from codeken.change.evidence import Evidence
 from codeken.change.findings import ERROR, WARNING, Finding
 from codeken.core.facts import Role
-from codeken.languages import registry
 from codeken.link.problems import CALL_MISMATCH, Problem, Proof
 
 
@@ -31,9 +30,10 @@ def findings(evidence: Evidence) -> Iterator[Finding]:
 def _may_reach_an_override(evidence: Evidence, path: str, problem: Problem) -> bool:
     """Without a compiler, a subclass can take other arguments than its base."""
     view = evidence.after
-    if registry.load(view.languages[path]).compiled:
+    if evidence.language_of(path).compiled:
         return False
     called = [e.target for e in view.edges_in(path) if (e.line, e.name) == (problem.line, problem.name)]
+    called.append(problem.callee)
     overriders = view.symbols(edge.source for edge in view.edges_to(called) if edge.role == Role.OVERRIDE)
     callees = [callee for symbol in overriders.values() if (callee := callee_of(view, symbol))]
     return any(

@@ -8,70 +8,42 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator
+from difflib import get_close_matches
 
-from codeken.change.evidence import Evidence, Loss
+from codeken.change.evidence import Evidence
 from codeken.change.findings import ERROR, WARNING, Finding
-from codeken.core.facts import Role
-from codeken.core.symbols import FILE_KIND
+from codeken.change.losses import after_a_loss
+from codeken.core.facts import ForwardDef, Role
 from codeken.core.testfiles import is_test
-from codeken.languages import registry
 from codeken.link.problems import BROKEN_IMPORT, MISSING_SYMBOL, Problem, Proof
 from codeken.link.values import Lack, Missing
+
+# How alike a name and a member must be for the name to count as a misspelling of it.
+_TYPO_LIKENESS = 0.65
 
 
 def findings(evidence: Evidence) -> Iterator[Finding]:
     for path, problem in evidence.problems_of(MISSING_SYMBOL, BROKEN_IMPORT):
         loss = evidence.loss_at(path, problem.source, problem.name)
-        if loss is not None and evidence.is_newly_broken(loss.target.path):
+        if loss is not None and evidence.is_unreadable(loss.target.path):
             continue
-        severity = (
-            _after_a_loss(evidence, path, problem, loss) if loss else _on_its_own(evidence, path, problem)
-        )
+        verdict = after_a_loss(evidence, path, problem, loss) if loss else None
+        severity, message = verdict or (_on_its_own(evidence, path, problem), problem.message)
         if severity:
             severity = WARNING if evidence.is_newly_broken(path) else severity
-            yield Finding(problem.rule, severity, path, problem.line, _message(evidence, problem, loss))
-
-
-def _message(evidence: Evidence, problem: Problem, loss: Loss | None) -> str:
-    if loss is None or not loss.is_gone:
-        return problem.message
-    return f"{loss.target.ref} was {evidence.fate_of(loss.target)}"
+            yield Finding(problem.rule, severity, path, problem.line, message)
 
 
 def _is_compiled(evidence: Evidence, path: str) -> bool:
-    return registry.load(evidence.after.languages[path]).compiled
-
-
-def _after_a_loss(evidence: Evidence, path: str, problem: Problem, loss: Loss) -> str:
-    missing, target = problem.missing, loss.target
-    if problem.proof == Proof.CERTAIN:
-        return ERROR
-    if not loss.is_gone:
-        if missing is None:
-            return ""
-        # Either its import was dropped, or the receiver now has another type.
-        is_certain = missing.lack == Lack.NAME or (missing.closed and _is_compiled(evidence, path))
-        return ERROR if is_certain else WARNING
-    if missing is not None and missing.lack != Lack.MEMBER:
-        return ERROR
-    if target.kind == FILE_KIND:
-        return ERROR
-    is_member = "." in target.name and target.parent not in evidence.removed
-    if missing is None and not is_member:
-        return ""  # The name now comes from a package, or is a built-in.
-    if evidence.renamed_to(target):
-        return ERROR
-    if missing is None:
-        return WARNING  # A base from outside the repository may have it.
-    was_overridden = any(edge.role == Role.OVERRIDE for edge in evidence.before.edges_to([target.id]))
-    is_elsewhere = was_overridden or any(s.short_name == target.short_name for s in evidence.added.values())
-    return WARNING if is_elsewhere and not _is_compiled(evidence, path) else ERROR
+    return evidence.language_of(path).compiled
 
 
 def _on_its_own(evidence: Evidence, path: str, problem: Problem) -> str:
     missing = problem.missing
-    if missing is None or problem.proof < Proof.LIKELY:
+    if missing is None or problem.role == Role.FIXTURE:
         return ""
+    if problem.proof < Proof.LIKELY:
+        return _of_a_possible_global(evidence, path, missing) if missing.lack == Lack.NAME else ""
     if missing.stem and _is_outside_the_graph(evidence, missing.stem):
         return ""
     if missing.lack == Lack.MEMBER:
@@ -84,6 +56,20 @@ def _on_its_own(evidence: Evidence, path: str, problem: Problem) -> str:
         # Other code may set it on the module.
         return "" if missing in evidence.old_lacks or _is_assigned(evidence, path, missing) else WARNING
     return ERROR
+
+
+def _of_a_possible_global(evidence: Evidence, path: str, missing: Missing) -> str:
+    """A host can define any global, but hardly one that the file used to import."""
+    name, before = missing.name, evidence.before
+    is_global = evidence.language_of(path).is_host_global(name)
+    if is_global or evidence.after.interface(path).unchecked:
+        return ""
+    if before.is_code(path) and type(before.interface(path).definitions.get(name)) is ForwardDef:
+        return ERROR if missing not in evidence.old_lacks else ""
+    if not _is_compiled(evidence, path) or any(lack.name == name for lack in evidence.old_lacks):
+        return ""
+    is_ours = any(symbol.exported and symbol.name == name for symbol in evidence.after.symbols_named(name))
+    return WARNING if is_ours or is_global is False else ""
 
 
 def _is_only_read(evidence: Evidence, path: str, problem: Problem) -> bool:
@@ -103,9 +89,22 @@ def _of_a_new_call(evidence: Evidence, path: str, missing: Missing) -> str:
         uses = {edge.role for edge in after.edges_to([missing.owner_symbol])}
         if Role.INHERIT in uses or "mixin" in missing.owner.lower() or _is_assigned(evidence, path, missing):
             return ""
-        if not uses:
+        members = _own_members(evidence, missing.owner_symbol)
+        if members is None:
+            return ""
+        if not uses and not get_close_matches(missing.name, members, cutoff=_TYPO_LIKENESS):
             return WARNING  # It may be meant as a base for code elsewhere.
     return WARNING if any("." in symbol.name for symbol in after.symbols_named(missing.name)) else ERROR
+
+
+def _own_members(evidence: Evidence, owner: int) -> list[str] | None:
+    """None for a class with neither members nor bases, which is a bag for others to fill."""
+    after = evidence.after
+    for symbol in after.symbols([owner]).values():
+        members = [other.short_name for other in after.symbols_in(symbol.path) if other.parent == owner]
+        if members or any(edge.role == Role.INHERIT for edge in after.edges_from(symbol)):
+            return members
+    return None
 
 
 def _is_outside_the_graph(evidence: Evidence, stem: str) -> bool:

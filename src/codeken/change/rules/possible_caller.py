@@ -19,10 +19,13 @@ _MOST_WARNINGS = 10
 
 
 def findings(evidence: Evidence) -> Iterator[Finding]:
+    told: set[Guess] = set()
     for how, symbol in evidence.changes:
         if how not in (REMOVED, RE_SIGNED) or symbol.kind != "method" or symbol.parent in evidence.removed:
             continue
-        guesses = [] if evidence.is_newly_broken(symbol.path) else _at_risk(evidence, symbol, how == REMOVED)
+        guesses = [] if evidence.is_unreadable(symbol.path) else _at_risk(evidence, symbol, how == REMOVED)
+        guesses = [guess for guess in guesses if guess not in told and not _was_proven(evidence, guess)]
+        told.update(guesses)
         rule = MISSING_SYMBOL if how == REMOVED else CALL_MISMATCH
         fate = f"was {evidence.fate_of(symbol)}" if how == REMOVED else "no longer takes these arguments"
         message = f"this possibly calls {symbol.name}, which {fate}"
@@ -32,6 +35,12 @@ def findings(evidence: Evidence) -> Iterator[Finding]:
             )
             guesses = guesses[:1]
         yield from (Finding(rule, WARNING, guess.path, guess.line, message) for guess in guesses)
+
+
+def _was_proven(evidence: Evidence, guess: Guess) -> bool:
+    """The base knew that this calls something that is now gone, and other rules say so."""
+    loss = evidence.loss_at(guess.path, guess.source, guess.name) if guess.path in evidence.reached else None
+    return loss is not None and loss.is_gone and evidence.was_at(loss, guess.path, guess.line, guess.name)
 
 
 def _at_risk(evidence: Evidence, symbol: Symbol, is_removed: bool) -> list[Guess]:

@@ -9,6 +9,7 @@ from codeken.change.findings import WARNING, Finding
 from codeken.core.facts import Role
 from codeken.core.symbols import FILE_KIND, Symbol
 from codeken.core.testfiles import is_test
+from codeken.link.problems import MISSING_SYMBOL
 
 RULE = "removed-export"
 
@@ -19,9 +20,16 @@ def findings(evidence: Evidence) -> Iterator[Finding]:
     used = {edge.target for edge in edges if edge.source != edge.target and edge.role != Role.WRITE}
     for symbol in exports:
         if symbol.id not in used and not _lives_on(evidence, symbol):
-            message = f"{symbol.name} was {evidence.fate_of(symbol)}; nothing here used it, but it was public"
+            rule, why = RULE, "nothing here used it, but it was public"
+            language = evidence.language_of(symbol.path)
+            if symbol.short_name != language.constructor and language.is_called_implicitly(symbol.short_name):
+                rule, why = (
+                    MISSING_SYMBOL,
+                    "the language calls it without naming it, and such uses are not checked",
+                )
+            message = f"{symbol.name} was {evidence.fate_of(symbol)}; {why}"
             lines = [file.end_line for file in evidence.after.symbols_in(symbol.path)[:1]]
-            yield Finding(RULE, WARNING, symbol.path, min([symbol.line, *lines]), message)
+            yield Finding(rule, WARNING, symbol.path, min([symbol.line, *lines]), message)
 
 
 def _was_public(evidence: Evidence, symbol: Symbol) -> bool:
@@ -29,7 +37,7 @@ def _was_public(evidence: Evidence, symbol: Symbol) -> bool:
         return False
     goes_with_its_owner = "." in symbol.name and symbol.parent in evidence.removed
     is_in_a_test = is_test(symbol.path, evidence.repository.config)
-    return not (goes_with_its_owner or is_in_a_test or evidence.is_newly_broken(symbol.path))
+    return not (goes_with_its_owner or is_in_a_test or evidence.is_unreadable(symbol.path))
 
 
 def _lives_on(evidence: Evidence, symbol: Symbol) -> bool:

@@ -21,6 +21,8 @@ def findings(evidence: Evidence) -> Iterator[Finding]:
     for how, symbol in evidence.changes:
         old = callee_of(evidence.before, symbol) if how == RE_SIGNED else None
         new = callee_of(after, symbol) if old else None
+        if old and new and old.returns and new.returns and evidence.language_of(symbol.path).compiled:
+            old = old._replace(is_async=new.is_async)  # The declared types say all that a caller sees.
         if old is None or new is None or not _may_differ(old, new):
             continue
         for edge in after.edges_to([symbol.id]):
@@ -34,10 +36,13 @@ def _may_differ(old: Callee, new: Callee) -> bool:
     def shape(callee: Callee) -> list[tuple[str, str]]:
         return [(parameter.name, parameter.declared) for parameter in callee.parameters]
 
-    return old.returns != new.returns or shape(old) != shape(new)[: len(old.parameters)]
+    gives_otherwise = (old.returns, old.is_async) != (new.returns, new.is_async)
+    return gives_otherwise or shape(old) != shape(new)[: len(old.parameters)]
 
 
 def _difference(old: Callee, new: Callee, call: Call) -> str:
+    if old.is_async != new.is_async:
+        return "is now async, so its result must be awaited" if new.is_async else "is no longer async"
     old_names, new_names = ({parameter.name for parameter in callee.parameters} for callee in (old, new))
     reached = zip(match(old.parameters, call).parameters, match(new.parameters, call).parameters, strict=True)
     for position, (was, now) in enumerate(reached, 1):

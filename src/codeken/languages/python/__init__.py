@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import builtins
+import sys
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -35,6 +36,7 @@ class Python(Language):
     root_class = "object"
     class_class = "type"
     tuple_class = "tuple"
+    default_constructor = True
 
     def extract(self, path: str, text: str, limits: ParseLimits) -> FileFacts:
         from codeken.languages.python.extract import extract
@@ -58,6 +60,12 @@ class Python(Language):
         if name.startswith(FIXTURE) or name == "_":
             return None
         return name in BUILTIN_NAMES or is_special(name)
+
+    def is_standard_module(self, specifier: str) -> bool:
+        return specifier.partition(".")[0] in sys.stdlib_module_names
+
+    def is_called_implicitly(self, name: str) -> bool:
+        return is_special(name)
 
     def is_module_attribute(self, name: str) -> bool:
         return name.removeprefix("__").removesuffix("__") in _MODULE_ATTRIBUTES and is_special(name)

@@ -60,8 +60,8 @@ def _define_class(walk: PythonWalk, node: Node, decorated: Decorated) -> None:
 
     definition.required = tuple(body.required)
     definition.abstract = bool(body.required) or "ABC" in base_names
-    is_a_bag = not scope.names and not definition.bases
-    definition.altered |= is_a_bag or "__new__" in scope.names or "__init_subclass__" in scope.names
+    definition.enforced |= "ABC" in base_names
+    definition.altered |= "__new__" in scope.names or "__init_subclass__" in scope.names
     if body.fields is not None and "__init__" not in scope.names:
         signature = Signature(0, (Parameter("self", Passing.POSITION), *body.fields))
         walk.facts.define(f"{key}.__init__", FunctionDef(0, (signature,), Binding.INSTANCE, generated=True))
@@ -73,7 +73,9 @@ def _add_base(walk: PythonWalk, definition: ClassDef, base: Node, name: str) -> 
         value = base.child_by_field_name("value")
         if walk.text(base.child_by_field_name("name")) != "metaclass":
             walk.visit(value)
-        elif walk.last_name(value) != "ABCMeta":
+        elif walk.last_name(value) == "ABCMeta":
+            definition.enforced = True
+        else:
             definition.metaclass, definition.altered = type_of(walk, value), True
     elif name not in _MARKERS:
         definition.bases += (type_of(walk, base, Role.INHERIT),)

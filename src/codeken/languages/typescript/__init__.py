@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from codeken.core.facts import FileFacts
+from codeken.core.facts import FileFacts, Interface
 from codeken.languages.language import Language, Layout, Location, ParseLimits
 from codeken.languages.plain import text_facts
-from codeken.languages.typescript import modules
-from codeken.languages.typescript.manifests import read_manifest
+from codeken.languages.typescript import hosts, modules
+from codeken.languages.typescript.manifests import describe_manifest, is_dependency
 
 EXPORT = "export::"
 CONSTRUCTOR = "constructor"
@@ -43,6 +43,7 @@ class Script(Language):
     function_class = "Function%"
     tuple_class = "Array"
     separate_statics = True
+    default_constructor = True
 
     def __init__(self, dialect: str) -> None:
         self._dialect = dialect
@@ -68,6 +69,18 @@ class Script(Language):
     def is_builtin(self, name: str) -> bool | None:
         return name in _GLOBALS or None
 
+    def is_host_global(self, name: str) -> bool | None:
+        return hosts.defines(name)
+
+    def is_standard_module(self, specifier: str) -> bool:
+        return specifier.partition("/")[0] in hosts.NODE_MODULES
+
+    def is_dependency(self, specifier: str, paths: Iterable[str], read: Callable[[str], Interface]) -> bool:
+        return is_dependency(modules.split_specifier(specifier)[0], paths, read)
+
+    def is_called_implicitly(self, name: str) -> bool:
+        return name.startswith("[Symbol.")
+
     @property
     def prelude_language(self) -> Language:
         return TYPESCRIPT
@@ -78,7 +91,7 @@ class Manifest(Script):
 
     def extract(self, path: str, text: str, limits: ParseLimits) -> FileFacts:
         facts = text_facts(path, text)
-        facts.interface.manifest = read_manifest(path, text)
+        describe_manifest(facts, path, text)
         return facts
 
 

@@ -41,7 +41,8 @@ def define_class(walk: ScriptWalk, node: Node, naming: Naming) -> Expr:
     whole = node if naming.whole.type == "export_statement" else naming.whole
     symbol = walk.new_symbol("class", naming._replace(kind=""), walk.head(whole, body))
     definition = ClassDef(symbol.id, Form.CLASS)
-    definition.abstract = node.type == "abstract_class_declaration" or walk.is_ambient
+    definition.enforced = node.type == "abstract_class_declaration"
+    definition.abstract = definition.enforced or walk.is_ambient
     value = facts.define(naming.key, definition)
 
     scope = walk.scope = Scope(outer, Kind.BLOCK, naming.key, symbol)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from tree_sitter import Node
 
 from codeken.core import expressions as e
@@ -10,6 +12,10 @@ from codeken.core.facts import STATIC, TYPE_MARK, WHOLE_MODULE, ClassDef, Forwar
 from codeken.languages.toolkit.walk import children, first_child, has_token
 from codeken.languages.typescript import EXPORT
 from codeken.languages.typescript.walk import ScriptWalk
+
+# A script that has none of these words has no way to export anything.
+_MAY_EXPORT = re.compile(rb"\b(?:exports|module|define|this)\b")
+_MAY_EXPORT_TYPED = re.compile(rb"\b(?:exports|module)\b")
 
 
 def import_module(walk: ScriptWalk, source: Node | None) -> Expr:
@@ -63,7 +69,8 @@ def finish_exports(walk: ScriptWalk) -> None:
     if not walk.is_es_module:
         for name in walk.module.names if walk.is_ambient and not walk.has_common_exports else ():
             export_global(walk, name)
-        facts.interface.open |= not walk.has_common_exports
+        may_export = walk.is_ambient or (_MAY_EXPORT_TYPED if walk.typed else _MAY_EXPORT).search(walk.source)
+        facts.interface.open |= bool(may_export) and not walk.has_common_exports
         if EXPORT + WHOLE_MODULE not in facts.definitions:
             facts.definitions.setdefault(EXPORT + "default", ForwardDef(0, facts.add(e.Imported(""))))
     elif walk.is_ambient:

@@ -4,10 +4,17 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from posixpath import basename
 from typing import Any
 
+from codeken.core.expressions import UNKNOWN
+from codeken.core.facts import FileFacts, Interface, VariableDef
+
+_PACKAGE = "package.json"
+_MANIFEST_NAME = re.compile(r"package\.json|[tj]sconfig(?:\..+)?\.json")
+_CONFIG_KEY = re.compile('"(?:compilerOptions|extends|references)"')
+_DEPENDENCY = "dependency::"
 _PACKAGE_KEYS = ("name", "main", "module", "types", "typings", "source", "exports", "imports")
 _OPTION_KEYS = ("baseUrl", "paths", "rootDirs")
 _STRING = r'"(?:[^"\\\n]|\\.)*+"?'
@@ -16,22 +23,43 @@ _TRAILING_COMMA = re.compile(rf"({_STRING})|,(?=\s*[}}\]])")
 _LARGEST_MANIFEST = 512 * 1024
 
 
-def read_manifest(path: str, text: str) -> dict[str, Any] | None:
-    """The parts of a JSON file that bear on imports. A tsconfig may have any name, and comments."""
-    is_package = basename(path) == "package.json"
-    if len(text) > _LARGEST_MANIFEST or not (
-        is_package or re.search('"(?:compilerOptions|extends|references)"', text)
-    ):
-        return None
+def describe_manifest(facts: FileFacts, path: str, text: str) -> None:
+    """Add the parts of a JSON file that bear on imports. A tsconfig may have any name, and comments."""
+    is_named_so = _MANIFEST_NAME.fullmatch(basename(path)) is not None
+    if len(text) > _LARGEST_MANIFEST or not (is_named_so or _CONFIG_KEY.search(text)):
+        return
+    plain = _TRAILING_COMMA.sub(
+        r"\1", _COMMENT.sub(lambda found: found[1] or "\n" * found[0].count("\n"), text)
+    )
     try:
-        data = json.loads(_TRAILING_COMMA.sub(r"\1", _COMMENT.sub(r"\1", text)), parse_int=str)
+        data = json.loads(plain.rstrip() or "{}", parse_int=str)
         json.dumps(data, ensure_ascii=False).encode()
+    except json.JSONDecodeError as error:
+        facts.error_line = error.lineno if is_named_so else 0
+        return
     except (ValueError, RecursionError):
-        return None
+        return
     if not isinstance(data, dict):
-        return None
-    if is_package:
-        return {key: data[key] for key in _PACKAGE_KEYS if key in data}
+        return
+    if basename(path) != _PACKAGE:
+        facts.interface.manifest = _of_config(data)
+        return
+    facts.interface.manifest = {key: data[key] for key in _PACKAGE_KEYS if key in data}
+    # As definitions they are apart from the manifest, so that a new dependency relinks nothing.
+    for listed in (data[key] for key in data if key.lower().endswith("dependencies")):
+        for name, version in listed.items() if isinstance(listed, dict) else ():
+            if not str(version).startswith("workspace:"):
+                facts.interface.definitions[_DEPENDENCY + name] = VariableDef(0, UNKNOWN)
+
+
+def is_dependency(package: str, paths: Iterable[str], read: Callable[[str], Interface]) -> bool:
+    """Whether some `package.json` asks for a package, and none is that package's own."""
+    packages = [read(path) for path in paths if basename(path) == _PACKAGE]
+    is_ours = any((one.manifest or {}).get("name") == package for one in packages)
+    return not is_ours and any(_DEPENDENCY + package in one.definitions for one in packages)
+
+
+def _of_config(data: dict[str, Any]) -> dict[str, Any]:
     options = data.get("compilerOptions")
     manifest = {key: options[key] for key in _OPTION_KEYS if isinstance(options, dict) and key in options}
     manifest["extends"] = list(strings(data.get("extends")))

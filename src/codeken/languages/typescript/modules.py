@@ -38,7 +38,7 @@ def locate(layout: Layout, folder: str, specifier: str) -> Location:
     specifier = specifier.partition("?")[0]
     if specifier.partition("/")[0] in (".", ".."):
         return _relative(layout, folder, specifier)
-    name, subpath = _split(specifier)
+    name, subpath = split_specifier(specifier)
     found = _first(layout, _aliased(layout, folder, specifier))
     if found is None and specifier.startswith("#"):
         found = _package_import(layout, folder, specifier)
@@ -89,7 +89,7 @@ def is_in_project_of(layout: Layout, folder: str, path: str) -> bool:
     return not above or f"{folder}/".startswith(f"{above}/")
 
 
-def _split(specifier: str) -> tuple[str, str]:
+def split_specifier(specifier: str) -> tuple[str, str]:
     parts = specifier.split("/")
     length = 2 if specifier.startswith("@") else 1
     return "/".join(parts[:length]), "/".join(parts[length:])
@@ -198,7 +198,7 @@ def _aliases(layout: Layout, path: str, seen: list[str]) -> _Aliases:
 def _extended_config(layout: Layout, folder: str, specifier: str) -> str:
     stem = _inside(folder, specifier)
     if not specifier.startswith("."):
-        name, subpath = _split(specifier)
+        name, subpath = split_specifier(specifier)
         package = _workspace_package(layout, folder, name)
         stem = None if package is None else _inside(package, subpath)
     candidates = () if stem is None else (stem, f"{stem}.json", join(stem, "tsconfig.json"))
@@ -248,7 +248,11 @@ def _workspace_module(layout: Layout, folder: str, name: str, subpath: str) -> M
     if package is None:
         return None
     exports = (layout.manifest(join(package, "package.json")) or {}).get("exports")
+    lists_exports = exports is not None
     if not isinstance(exports, dict) or not any(key.startswith(".") for key in exports):
         exports = {".": exports}
-    exported = _entry(layout, package, _matching(exports, f"./{subpath}" if subpath else "."))
+    entries = _matching(exports, f"./{subpath}" if subpath else ".")
+    if lists_exports and not entries:  # A package that lists its exports hides its other files.
+        return None
+    exported = _entry(layout, package, entries)
     return exported or _first(layout, (_inside(package, subpath), _inside(package, join("src", subpath))))

@@ -42,7 +42,18 @@ def define_object(
     )
     value = walk.facts.define(key, definition)
     definition.bases = define_entries(walk, node, key, named, declared)
+    if declared and walk.typed and _spells_out_its_members(node):
+        definition.conforms_to = declared
     return value
+
+
+def _spells_out_its_members(literal: Node) -> bool:
+    entries = children(literal)
+    names = [
+        entry.child_by_field_name("key") or entry.child_by_field_name("name") or entry for entry in entries
+    ]
+    is_open = any(name.type in ("spread_element", "computed_property_name") for name in names)
+    return not is_open and len(entries) <= _MOST_NAMED_ENTRIES
 
 
 def define_entries(

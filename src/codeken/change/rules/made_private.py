@@ -1,0 +1,41 @@
+"""`missing-symbol`: a member became private, and code outside its class still uses it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from codeken.change.calling import has_modifier
+from codeken.change.evidence import Evidence
+from codeken.change.findings import ERROR, WARNING, Finding
+from codeken.change.sites import references_at
+from codeken.core.changes import EDITED, RE_SIGNED
+from codeken.core.edges import CALL_ROLES, Edge
+from codeken.core.facts import Role
+from codeken.core.symbols import Symbol
+from codeken.link.problems import MISSING_SYMBOL
+
+
+def findings(evidence: Evidence) -> Iterator[Finding]:
+    for how, symbol in evidence.changes:
+        if how not in (RE_SIGNED, EDITED) or "." not in symbol.name or not has_modifier(symbol, "private"):
+            continue
+        if has_modifier(evidence.before.symbols([symbol.id])[symbol.id], "private"):
+            continue
+        for edge in evidence.after.edges_to([symbol.id]):
+            if _is_checked(evidence, edge) and not _is_inside(evidence, edge, symbol):
+                # A read may be spelt `object["name"]`, which a compiler can let through.
+                severity = ERROR if edge.role in CALL_ROLES else WARNING
+                yield Finding(MISSING_SYMBOL, severity, edge.path, edge.line, f"{symbol.name} is now private")
+
+
+def _is_checked(evidence: Evidence, edge: Edge) -> bool:
+    if edge.role == Role.OVERRIDE or evidence.after.interface(edge.path).unchecked:
+        return False
+    references = references_at(evidence.after, edge.path, edge.line, edge.name)
+    return evidence.language_of(edge.path).compiled and not any(one.tolerant for one in references)
+
+
+def _is_inside(evidence: Evidence, edge: Edge, member: Symbol) -> bool:
+    """Classes that are nested in one another, or written in parts, share their private members."""
+    user = evidence.after.symbols([edge.source])[edge.source]
+    return user.name.partition(".")[0] == member.name.partition(".")[0]

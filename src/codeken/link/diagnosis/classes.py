@@ -1,0 +1,127 @@
+"""Whether a class or an object literal has the members that its types require."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from codeken.core.facts import (
+    ClassDef,
+    Form,
+    Reference,
+    bare_name,
+)
+from codeken.link.members import display_name
+from codeken.link.problems import (
+    UNIMPLEMENTED,
+    Problem,
+    Proof,
+)
+from codeken.link.tree import Declaration, File
+from codeken.link.values import (
+    Found,
+    Instance,
+    Targets,
+)
+
+if TYPE_CHECKING:
+    from codeken.link.evaluate import Evaluator
+
+
+class ClassChecks:
+    def __init__(self, evaluator: Evaluator, file: File) -> None:
+        self._evaluator = evaluator
+        self._file = file
+        self._checked: set[int] = set()
+
+    def of_heir(self, reference: Reference) -> list[Problem]:
+        """The required members that the class of an `inherit` reference lacks."""
+        declaration = self._file.class_of_symbol(reference.source)
+        if declaration is None or reference.source in self._checked:
+            return []
+        self._checked.add(reference.source)
+        definition = declaration.definition
+        if type(definition) is not ClassDef or definition.form != Form.CLASS or definition.abstract:
+            return []
+        lineage = self._evaluator.lineages.of(declaration)
+        if lineage.vague or reference.tolerant:
+            return []
+        if not self._is_closed(declaration):
+            proof = Proof.ABSENT
+        elif self._file.language.compiled and not (self._file.header.unchecked or definition.altered):
+            proof = Proof.CERTAIN
+        else:
+            proof = Proof.LIKELY
+        return self._lacks(reference, declaration, declaration, proof)
+
+    def of_literal(self, reference: Reference) -> list[Problem]:
+        """The required members that a literal lacks, if this `type` reference is in its annotation."""
+        literal = self._file.class_of_symbol(reference.source)
+        definition = literal.definition if literal else None
+        if literal is None or type(definition) is not ClassDef or not definition.conforms_to:
+            return []
+        if reference.source in self._checked:
+            return []
+        self._checked.add(reference.source)
+        declared = self._evaluator.value_in(self._file, definition.conforms_to)
+        if type(declared) is not Instance or reference.tolerant or self._file.header.unchecked:
+            return []
+        if self._evaluator.lineages.of(declared.declaration).vague or not self._is_closed(literal):
+            return []
+        return self._lacks(reference, literal, declared.declaration, Proof.CERTAIN)
+
+    def of_construction(self, reference: Reference, targets: Targets) -> Problem | None:
+        """A call of an abstract class, by its own name."""
+        found, *others = targets
+        if others or type(found) is not Found or found.receiver is not None:
+            return None
+        declaration = found.declaration
+        definition = declaration.definition
+        if type(definition) is not ClassDef or not definition.abstract or not self._is_closed(declaration):
+            return None
+        message = f"{display_name(declaration)} is abstract, so it cannot be instantiated"
+        if declaration.file.language.compiled:
+            is_refused = (
+                definition.enforced and self._file.language.compiled and not self._file.header.unchecked
+            )
+        else:
+            above = [one.definition for one in self._evaluator.lineages.of(declaration).supertypes]
+            classes = [one for one in above if type(one) is ClassDef]
+            is_refused = any(one.enforced for one in classes) and not any(one.altered for one in classes)
+            is_refused = is_refused and bool(self._lacking(declaration, declaration))
+        return Problem.at(reference, UNIMPLEMENTED, message, Proof.CERTAIN) if is_refused else None
+
+    def _is_closed(self, declaration: Declaration) -> bool:
+        order = self._evaluator.lineages.of(declaration).order
+        return all(type(one) is Instance and not one.declaration.file.header.broken for one in order)
+
+    def _lacks(
+        self, reference: Reference, holder: Declaration, kind: Declaration, proof: Proof
+    ) -> list[Problem]:
+        problems = []
+        for name, supertype in self._lacking(holder, kind).items():
+            message = f"{display_name(holder)} does not implement {display_name(supertype)}.{bare_name(name)}"
+            problems.append(Problem.at(reference, UNIMPLEMENTED, message, proof)._replace(name=name))
+        return problems
+
+    def _lacking(self, holder: Declaration, kind: Declaration) -> dict[str, Declaration]:
+        """What `kind` and its supertypes require and `holder` lacks, each with the type that requires it."""
+        lacking: dict[str, Declaration] = {}
+        for supertype in self._evaluator.lineages.of(kind).supertypes:
+            if supertype.file.ours and type(supertype.definition) is ClassDef:
+                for name in supertype.definition.required:
+                    if name not in lacking and not self._implements(holder, name):
+                        lacking[name] = supertype
+        return lacking
+
+    def _implements(self, declaration: Declaration, name: str) -> bool:
+        members, language = self._evaluator.members, declaration.file.language
+        inherited = members.inherited(declaration, name)
+        if inherited is None:
+            return members.is_universal(language, name)
+        member = inherited.declarations[-1]
+        owner = member.file.defined(member.key.rpartition(".")[0])
+        if owner is None or type(owner.definition) is not ClassDef:
+            return True
+        # A class that takes members from an interface has told its compiler that it has them.
+        is_vouched_for = language.compiled and owner.definition.form != Form.CLASS
+        return is_vouched_for or name not in owner.definition.required
