@@ -53,6 +53,8 @@ class Outline(msgspec.Struct, frozen=True):
     symbols: list[Outlined] = []
     files: list[FileEntry] = []
     folders: list[FolderEntry] = []
+    skipped: str = ""
+    """Why a file was not parsed."""
 
 
 def outline_of(text: Text, top: Symbol) -> Outline:

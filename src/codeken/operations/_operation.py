@@ -6,7 +6,7 @@ import inspect
 from collections.abc import Callable, Mapping
 from enum import Enum, Flag, auto
 from functools import cached_property
-from typing import Any
+from typing import Any, get_origin, get_type_hints
 
 from codeken.core.errors import KenError
 from codeken.core.suggest import did_you_mean
@@ -76,6 +76,12 @@ class Operation:
     def is_endless(self) -> bool:
         """A stream that reads no snapshot reports events as they happen, until it is stopped."""
         return self.streams and not self.needs_graph
+
+    def empty_lists(self) -> dict[str, object]:
+        """The lists of its result. A negative answer has them too, so that a reader needs no second shape."""
+        result = get_type_hints(self.function).get("return")
+        fields = get_type_hints(result) if isinstance(result, type) else {}
+        return {name: [] for name, kind in fields.items() if get_origin(kind) is list}
 
     def bind(self, given: Mapping[str, object], surface: Surface = Surface.CLI) -> dict[str, Any]:
         """Every parameter's checked value. None stands for a value that was not given."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -10,7 +11,9 @@ import msgspec
 from codeken.core.errors import KenError, NotFoundError
 from codeken.core.redact import may_hold_secret, redact
 from codeken.operations._operation import Operation
-from codeken.operations._page import Line, Page
+from codeken.operations._page import Line, Page, on_one_line
+
+_PATH_WITH_AN_ESCAPE = re.compile(rb'"path":("[^"\\]*+(?:\\.[^"\\]*+)++")')
 
 
 def json_text(result: object) -> str:
@@ -31,9 +34,15 @@ def text_lines(
 ) -> list[Line]:
     if operation.text is None:
         return [Line(json_text(result), "code")]
-    page = Page(arguments)
+    page = Page(arguments, _odd_names(result))
     operation.text(result, page)
     return page.fitted(budget)
+
+
+def _odd_names(result: object) -> set[str]:
+    """The names of files and folders in a result that hold a line end."""
+    paths = [msgspec.json.decode(path) for path in _PATH_WITH_AN_ESCAPE.findall(msgspec.json.encode(result))]
+    return {name for path in paths for name in path.split("/") if name.strip() and on_one_line(name) != name}
 
 
 def negative_answer(error: NotFoundError) -> dict[str, object]:

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from codeken.core.config import Config, load_config
-from codeken.core.errors import KenError
+from codeken.core.errors import KenError, NotFoundError
 from codeken.core.git import checked_root, find_root
 from codeken.core.redact import redact
 from codeken.operations._operation import Operation, Surface
@@ -84,7 +84,11 @@ class Session:
             arguments = self._prepared(operation, given)
 
             def ask() -> Any:
-                return finish(operation.function(self, **arguments), arguments)
+                try:
+                    return finish(operation.function(self, **arguments), arguments)
+                except NotFoundError as error:
+                    error.data = operation.empty_lists() | error.data
+                    raise
 
             if not operation.needs_graph:
                 return ask()

@@ -2,6 +2,8 @@ from __future__ import annotations
 
 from typing import Annotated
 
+from msgspec.structs import replace
+
 from codeken.navigate.outlines import Outline, folder_outline, outline_header, outline_lines, outline_of
 from codeken.navigate.refs import folder_named, resolve
 from codeken.navigate.sources import Sources
@@ -20,7 +22,9 @@ def write_outline(result: Outline, page: Page) -> None:
     if result.summary:
         page.note(f"# {result.summary}")
     page.items(lines, "symbols")
-    if not lines:
+    if result.skipped:
+        page.note(f"not parsed ({result.skipped}); `ken read` prints its text")
+    elif not lines:
         page.note("no symbols; `ken read` prints its text")
 
 
@@ -56,4 +60,5 @@ def outline(
         return folder_outline(graph, folder)
     symbol = resolve(graph, path)
     text, symbol = Sources(session.repository).holding(symbol)
-    return outline_of(text, symbol)
+    record = graph.file(symbol.path)
+    return replace(outline_of(text, symbol), skipped=record.skipped if record else "")
