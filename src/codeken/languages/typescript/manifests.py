@@ -35,7 +35,7 @@ def describe_manifest(facts: FileFacts, path: str, text: str) -> None:
         data = json.loads(plain.rstrip() or "{}", parse_int=str)
         json.dumps(data, ensure_ascii=False).encode()
     except json.JSONDecodeError as error:
-        facts.error_line = error.lineno if is_named_so else 0
+        facts.error_line = error.lineno if is_named_so else facts.error_line
         return
     except (ValueError, RecursionError):
         return
