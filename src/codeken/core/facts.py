@@ -32,6 +32,8 @@ WHOLE_MODULE: Final = "="
 """The export that stands for the module itself, as `module.exports = f` makes."""
 CALL_MARK: Final = "()"
 """Follows the name of a method, in a language where a field may have the same name."""
+FIELD_MARK: Final = "#"
+"""The same for the name of a field, where methods keep their plain names."""
 DELEGATE: Final = "*"
 """The member that holds what a pointer or a wrapper stands for. Members that it lacks are looked up there."""
 SCOPE_MARK: Final = "."
@@ -74,6 +76,8 @@ class Signature(Struct, array_like=True, gc=False):
     guard: Expr = UNKNOWN
     declares_only: bool = False
     """Its body is elsewhere, and calls are calls of that."""
+    is_hidden: bool = False
+    """It implements an interface's member, but no call can name it."""
 
 
 class Binding(IntEnum):
@@ -223,6 +227,8 @@ class Interface(Struct, array_like=True):
     unchecked: bool = False
     """It tells its compiler not to check it."""
 
+    alternative: bool = False
+    """An ordinary build leaves it out, so what another file shares under the same name comes first."""
     shared: dict[str, tuple[str, ...]] = {}
     """The keys of its definitions, by the names under which other files find them."""
 
@@ -244,4 +250,4 @@ class FileFacts(Struct):
 
 def bare_name(key: str) -> str:
     """A member's name without its marks."""
-    return key.removesuffix(CALL_MARK).removesuffix(TYPE_MARK) or key
+    return key.removesuffix(CALL_MARK).removesuffix(FIELD_MARK).removesuffix(TYPE_MARK) or key

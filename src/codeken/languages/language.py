@@ -99,8 +99,10 @@ class Language(ABC):
     """Whether a call with too many or too few arguments fails."""
     overloads_by_type = False
     """Whether functions of one name, in a class and its bases, are told apart by their arguments' types."""
+    inherits_overloads = True
+    """Whether a base's overloads stay in sight beside those of a subclass."""
     parts_override = True
-    """Whether a member in a part of a class overrides those of the class's bases."""
+    """Whether a part of a class is just more of its body, rather than the implementation of one interface."""
     extension_scope = ""
     """The shared scope of functions that can be called as members of their first argument."""
     interface_scope = ""

@@ -240,7 +240,10 @@ class Calls:
         for parameter in own:
             if parameter not in solution and (default := generics.default_of(parameter)):
                 solution[parameter] = default
-        return outer + tuple(solution.items())
+        solved = tuple(solution.items())
+        # A part of a class has its own names for the class's parameters, which the arguments may have solved.
+        is_open_ended = any(type(value) is Variable and value.identity in solution for _, value in outer)
+        return (generics.substitute_bindings(outer, solved) if is_open_ended else outer) + solved
 
     def _infer(self, function: Function, signature: Signature, site: Site, skip_callbacks: bool) -> Solution:
         evaluator = self._evaluator

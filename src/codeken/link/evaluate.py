@@ -143,6 +143,15 @@ class Frame:
         node = self._nodes[call.callee]
         if type(node) is e.Member and self._file.language.extension_scope:
             targets = self._evaluator.shared.with_extensions(targets, self.value(node.owner), node.name)
+        if (
+            type(node) is e.FirstOf and len(targets) > 1
+        ):  # Of equals in several programs, its own comes first.
+            own = [
+                one
+                for one in targets
+                if type(one) is Found and one.declaration.file is self._file and not one.receiver
+            ]
+            targets = (*own, *[one for one in targets if one not in own])
         return self._evaluator.overloads.select(targets, self.site(call))
 
     def _callee(self, call: e.Call) -> Value:

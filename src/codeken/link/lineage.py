@@ -74,7 +74,10 @@ class Lineages:
         # A type's own members hide those that it has for the sake of an interface.
         parts = sorted(self._evaluator.shared.parts(declaration), key=lambda part: bool(_bases_of(part)))
         for part in parts:
-            bases += [base for base in self._named_by_part(part, _bases_of(part)) if base not in bases]
+            added = [base for base in self._named_by_part(part, _bases_of(part)) if base not in bases]
+            bases += [
+                base for base in added if type(base) is Instance or declaration.file.language.parts_override
+            ]
             interfaces += self._named_by_part(part, getattr(part.declaration.definition, "interfaces", ()))
         direct = tuple([base for base in bases + interfaces if type(base) is Instance])
 

@@ -204,7 +204,11 @@ class _Linking:
                 symbol = signature.symbol if signature else 0
             if symbol:
                 self._edge(reference, symbol, Role.CALL, found.rule)
-        elif type(definition) is ClassDef and type(value) is Class and definition.form == Form.CLASS:
+        elif (
+            type(definition) is ClassDef
+            and type(value) is Class
+            and (call.constructs or definition.form == Form.CLASS)
+        ):
             self._add_construction(reference, value, found.rule)
         elif type(definition) is AliasDef and call.constructs:
             self._add_call_of_value(reference, value)

@@ -104,7 +104,7 @@ class _Shapes:
         for name, keys in interface.rebound.items():
             shapes[name] = (shapes.get(name), keys)
         stars = [self._renumbered[star] for star in interface.stars]
-        flags = interface.open, interface.broken, interface.unchecked
+        flags = interface.open, interface.broken, interface.unchecked, interface.alternative
         shapes[HEADER] = (stars, interface.listed, interface.ambient, flags, repr(interface.manifest))
         return shapes
 

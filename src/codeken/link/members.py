@@ -164,14 +164,19 @@ class Members:
         lineages = self._evaluator.lineages
         lineage = lineages.of(owner.declaration)
         end, holder = len(lineage.order), lineage.order[nearest.place]
-        is_constructor = name == owner.declaration.file.language.constructor
-        if is_constructor and type(holder) is Instance:  # No class inherits one.
-            end = nearest.place + lineages.of(holder.declaration).own
+        language = owner.declaration.file.language
+        is_inherited = language.inherits_overloads and name != language.constructor
+        if not is_inherited and type(holder) is Instance:
+            end = (
+                lineage.own
+                if nearest.place < lineage.own
+                else nearest.place + lineages.of(holder.declaration).own
+            )
         further: Inherited | None = nearest
         while further and (further := self.inherited(owner.declaration, name, False, further.place + 1)):
             if further.place < end:
                 targets += self._found(further, owner, receiver, rule, as_type=False)
-        if not is_constructor and any(type(ancestor) is not Instance for ancestor in lineage.order):
+        if is_inherited and any(type(ancestor) is not Instance for ancestor in lineage.order):
             return tuple([replace(t, one_of_several=True) if type(t) is Found else t for t in targets])
         return targets
 
@@ -202,6 +207,8 @@ class Members:
             return (External(BUILTINS, f"{language.root_class}.{name}"),) if is_the_roots else found
         if is_object(declaration) and (found := self._of_spread_modules(declaration, name)):
             return found
+        if name == DELEGATE:
+            return (ANYTHING,)
         if not static and (found := self._of_delegate(owner, name, receiver)):
             return found
         if not static and (catch_all := self.inherited(declaration, ANY_MEMBER)):
@@ -230,7 +237,7 @@ class Members:
         )
 
     def _of_delegate(self, owner: Instance | Class, name: str, receiver: Value) -> Targets:
-        delegate = self.inherited(owner.declaration, DELEGATE) if name != DELEGATE else None
+        delegate = self.inherited(owner.declaration, DELEGATE)
         if delegate is None:
             return ()
         held = self._evaluator.value_of_all(self._found(delegate, owner, receiver, Rule.RECEIVER, False))
@@ -328,5 +335,6 @@ def display_name(declaration: Declaration) -> str:
         .replace(STATIC, ".")
         .replace(TYPE_MARK, "")
         .replace(CALL_MARK, "")
+        .replace("+", "")
     )
     return ".".join(part.partition("~")[0] for part in name.split(".")).strip(".") or "the object"

@@ -66,6 +66,7 @@ class Overloads:
 
     def choose(self, functions: Iterable[Function], site: Site) -> Choice | None:
         every = [(function, signature) for function in functions for signature in signatures(function)]
+        every = [pair for pair in every if not pair[1].is_hidden]
         fitting = [pair for pair in every if match(open_parameters(*pair), site.call).fits]
         if not fitting:
             return None
@@ -87,7 +88,7 @@ class Overloads:
         if _arity(one[1]) != _arity(other[1]):
             return False
         return all(
-            left == right or Variable in (type(left), type(right))
+            left == right or _are_namesakes(left, right) or Variable in (type(left), type(right))
             for left, right in zip(self._types(*one), self._types(*other), strict=True)
         )
 
@@ -127,6 +128,8 @@ class Overloads:
         evaluator = self._evaluator
         if wanted == given and is_known(given):
             return 0
+        if type(wanted) is Instance and wanted.declaration.key == evaluator.language.root_class:
+            wanted = ANYTHING
         if type(wanted) is Variable:
             bound = evaluator.generics.bound_of(wanted)
             return (
@@ -137,7 +140,8 @@ class Overloads:
         if given == NONE:
             return _TAKES_ANYTHING if wanted is ANYTHING else _CONVERTED * _is_primitive(wanted)
         if type(given) is Variable and evaluator.generics.bound_of(given) is ANYTHING:
-            return 0 if wanted is ANYTHING else _CONVERTED
+            is_unsolved = isinstance(given.identity, str) or not given.identity.file.ours
+            return _UNCHECKED if wanted is ANYTHING or is_unsolved else _CONVERTED
         given = evaluator.generics.bound_of(given)
         if not is_known(given):
             return _UNCHECKED
@@ -149,21 +153,22 @@ class Overloads:
             return self._cost_of_instance(wanted, given)
         if type(given) is Tuple:
             return 0 if type(wanted) is Tuple else _TAKES_ANYTHING
-        if type(wanted) is Instance and (wanted.declaration.file.ours or _is_primitive(wanted)):
-            return _CONVERTED
+        if _are_namesakes(wanted, given):
+            return 0
+        if type(wanted) is Instance:
+            return (
+                _CONVERTED if wanted.declaration.file.ours or _is_primitive(wanted) else _MAY_BE_A_SUBTYPE + 1
+            )
         return _TAKES_ANYTHING if wanted is ANYTHING else _MAY_BE_A_SUBTYPE
 
     def _cost_of_function(self, wanted: Value, given: Function) -> int:
-        callable_as = [
-            _arity(s) for function in self._evaluator.calls.functions(wanted) for s in signatures(function)
-        ]
+        calls = self._evaluator.calls
+        callable_as = [_arity(one) for function in calls.functions(wanted) for one in signatures(function)]
         if not callable_as:
             return _MAY_BE_A_SUBTYPE if type(wanted) is External else _CONVERTED
-        return (
-            0
-            if any(_arity(signature) in callable_as for signature in signatures(given))
-            else _MAY_BE_A_SUBTYPE
-        )
+        if all(_arity(signature) not in callable_as for signature in signatures(given)):
+            return _MAY_BE_A_SUBTYPE
+        return (calls.result_of(wanted) == NONE) != (calls.result_of(given) == NONE)
 
     def _cost_of_instance(self, wanted: Value, given: Instance) -> int:
         lineage = self._evaluator.lineages.of(given.declaration)
@@ -188,6 +193,13 @@ class Overloads:
     def _has_conversion(self, wanted: Instance, given: Instance) -> bool:
         """A class of ours may say how to make one from the other, and numbers convert among themselves."""
         return wanted.declaration.file.ours or (_is_primitive(wanted) and _is_primitive(given))
+
+
+def _are_namesakes(one: Value, other: Value) -> bool:
+    """Files may import one outside type in different ways."""
+    if type(one) is not External or type(other) is not External:
+        return False
+    return one.members.rpartition(".")[2] == other.members.rpartition(".")[2]
 
 
 def _arity(signature: Signature) -> int:

@@ -76,7 +76,9 @@ class Shared:
         definition = declaration.definition
         if type(definition) is not ClassDef or not definition.parts:
             return []
-        others = [part for part in self.declarations(definition.parts) if part is not declaration]
+        file = declaration.file
+        every = self.declarations(definition.parts) if file.ours else file.shared(definition.parts)
+        others = [part for part in every if part is not declaration]
         return [self._aligned(part, declaration) for part in others if self.whole(part) is declaration]
 
     def _aligned(self, part: Declaration, whole: Declaration) -> Instance:
@@ -112,9 +114,11 @@ def _nearest(found: tuple[Declaration, ...], folder: str) -> tuple[Declaration, 
         return found
     if all(getattr(one.definition, "part_of", None) for one in found):
         return found[:1]
+    found = tuple([one for one in found if not one.file.header.alternative]) or found
+    closeness = {one: len(commonpath([one.file.folder, folder])) for one in found}
+    nearest_first = sorted(found, key=closeness.__getitem__, reverse=True)
     functions = [one.definition for one in found if type(one.definition) is FunctionDef]
     if any(signature.declares_only for function in functions for signature in function.signatures):
-        return found
-    closeness = [len(commonpath([one.file.folder, folder])) for one in found]
-    nearest = tuple([one for one, close in zip(found, closeness, strict=True) if close == max(closeness)])
+        return tuple(nearest_first)
+    nearest = tuple([one for one in nearest_first if closeness[one] == closeness[nearest_first[0]]])
     return nearest if functions else nearest[:1]

@@ -52,7 +52,18 @@ class Results:
 
 
 class Scope:
-    __slots__ = ("is_local", "key", "kind", "names", "owner", "parent", "receiver", "results", "symbol")
+    __slots__ = (
+        "is_local",
+        "key",
+        "kind",
+        "names",
+        "owner",
+        "parent",
+        "receiver",
+        "results",
+        "searched",
+        "symbol",
+    )
 
     def __init__(self, parent: Scope | None, kind: Kind, key: str, symbol: Symbol) -> None:
         self.parent = parent
@@ -64,6 +75,8 @@ class Scope:
         self.symbol = symbol
         """The nearest named definition, which owns its references."""
         self.names: dict[str, Local] = {}
+        self.searched: tuple[Expr, ...] = ()
+        """Values whose members are in scope without a prefix: a class's receiver, or a namespace."""
         self.owner: str = parent.owner if parent else ""
         """The key of the class that it lies in."""
         self.receiver: Expr = parent.receiver if parent else UNKNOWN

@@ -37,13 +37,17 @@ def blank(text: bytes | bytearray) -> bytes:
 
 
 def parse(
-    grammar: Language, source: bytes, limits: ParseLimits, simplify: Callable[[bytes], bytes] | None = None
+    grammar: Language, source: bytes, limits: ParseLimits, *simplify: Callable[[bytes], bytes]
 ) -> Syntax:
-    """`simplify` blanks valid syntax that the grammar does not know. Raises `TimeoutError` past the limit."""
+    """Raises `TimeoutError` past the limit.
+
+    Each `simplify` blanks valid syntax that the grammar does not know, and is kept if more can then be read.
+    """
     reader = _Reader(grammar, limits.seconds)
     syntax = reader.read(source)
-    if syntax.error_line and simplify:
-        syntax = min(syntax, reader.read(simplify(source)), key=lambda tried: _damage(tried.root))
+    for simplified in simplify:
+        if syntax.error_line and (text := simplified(syntax.source)) != syntax.source:
+            syntax = min(syntax, reader.read(text), key=lambda tried: _damage(tried.root))
     error_line = syntax.error_line
     if error_line:
         syntax = _repaired(reader, syntax)
@@ -100,6 +104,11 @@ def _damage(root: Node) -> int:
 
 def _lines_in(node: Node) -> int:
     return node.end_point.row - node.start_point.row + 1
+
+
+def hides_code(syntax: Syntax) -> bool:
+    """Whether an error is wide enough to have swallowed a definition."""
+    return any(_lines_in(error) > _HARMLESS_LINES for error in _errors(syntax.root))
 
 
 def _repaired(reader: _Reader, syntax: Syntax) -> Syntax:

@@ -10,6 +10,7 @@ import re
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import Any, ClassVar, Generic, TypeVar
 
 from msgspec import Struct
@@ -265,7 +266,13 @@ class Walk:
     def later(self, scope: Scope, walk_body: Callable[[], None]) -> None:
         """Walk a function's body once the code around it is done."""
         inherits = self.scope.is_local
+        if self.is_embedded:
+            walk_body = partial(self._walk_embedded, self.source, self._first_line, walk_body)
         self._waiting.append((walk_body, scope, dict(self.flow) if inherits else {}, self.tolerant))
+
+    def _walk_embedded(self, source: bytes, line: int, walk_body: Callable[[], None]) -> None:
+        with self.embedded(source, line):
+            walk_body()
 
     def walk_waiting_bodies(self) -> None:
         while self._waiting:

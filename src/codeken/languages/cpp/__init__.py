@@ -1,0 +1,63 @@
+"""C and C++. What a header declares is shared with the whole repository, as if every file included it."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from posixpath import basename, commonpath, dirname, join, normpath
+
+from codeken.core.facts import FileFacts
+from codeken.languages.language import (
+    Language,
+    Layout,
+    Location,
+    ModuleFile,
+    Package,
+    ParseLimits,
+    SharedScope,
+)
+
+SCOPE = "c:"
+NAMESPACE = "::"
+"""What the specifier of a namespace starts with. That of a header starts with `"` or `<`."""
+CONSTRUCTOR = "new()"
+
+
+class CFamily(Language):
+    prelude = Path(__file__).parent / "prelude"
+    prelude_suffix = ".hpp"
+    constructor = CONSTRUCTOR
+    call_member = "operator()"
+    compiled = overloads_by_type = unbound_is_outside = True
+    inherits_overloads = False
+
+    def __init__(self, is_cpp: bool) -> None:
+        self._is_cpp = is_cpp
+
+    def extract(self, path: str, text: str, limits: ParseLimits) -> FileFacts:
+        from codeken.languages.cpp.extract import extract
+
+        return extract(path, text, limits, self._is_cpp)
+
+    def locate(self, layout: Layout, folder: str, specifier: str) -> Location:
+        if specifier.startswith(NAMESPACE):
+            return SharedScope(SCOPE + specifier.removeprefix(NAMESPACE))
+        header = _header(layout, folder, specifier[1:], is_quoted=specifier[0] == '"')
+        return Package(specifier[1:]) if header is None else ModuleFile(header)
+
+    @property
+    def prelude_language(self) -> Language:
+        return CPP
+
+
+def _header(layout: Layout, folder: str, name: str, is_quoted: bool) -> str | None:
+    """No include path is known, so the nearest file whose path ends in the name is taken."""
+    if is_quoted and layout.has_file(beside := normpath(join(folder, name))):
+        return beside
+    paths = [path for path in layout.files_named(basename(name)) if f"/{path}".endswith(f"/{name}")]
+    if not is_quoted and "/" not in name:  # `<time.h>` is rarely the repository's own.
+        paths = [path for path in paths if basename(dirname(path)) == "include"]
+    return max(paths, key=lambda path: len(commonpath([dirname(path), folder])), default=None)
+
+
+CPP = CFamily(is_cpp=True)
+C = CFamily(is_cpp=False)

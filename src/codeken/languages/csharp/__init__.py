@@ -1,0 +1,44 @@
+"""C#. A namespace is a shared scope, and a partial class is a class in parts."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from codeken.core.facts import CALL_MARK, SCOPE_MARK, FileFacts
+from codeken.languages.language import Language, Layout, Location, Package, ParseLimits, SharedScope
+
+SCOPE = "cs:"
+ROOT = "global::"
+"""The specifier of the global namespace."""
+GLOBAL_USINGS = "cs:global using"
+CONSTRUCTOR = "new()"
+
+
+class CSharp(Language):
+    prelude = Path(__file__).parent / "prelude"
+    prelude_suffix = ".cs"
+    constructor = CONSTRUCTOR
+    call_member = CALL_MARK
+    root_class = "Object"
+    extension_scope = "cs:this"
+    compiled = overloads_by_type = unbound_is_outside = True
+
+    def extract(self, path: str, text: str, limits: ParseLimits) -> FileFacts:
+        from codeken.languages.csharp.extract import extract
+
+        return extract(path, text, limits)
+
+    def locate(self, layout: Layout, folder: str, specifier: str) -> Location:
+        name = scope_name("" if specifier == ROOT else specifier)
+        is_ours = specifier == ROOT or layout.files_sharing(name + SCOPE_MARK)
+        return SharedScope(name) if is_ours else Package(specifier)
+
+    def enclosing_files(self, layout: Layout, path: str, name: str) -> list[str]:
+        return layout.files_sharing(GLOBAL_USINGS)
+
+
+def scope_name(namespace: str) -> str:
+    return f"{SCOPE}.{namespace}" if namespace else SCOPE
+
+
+CSHARP = CSharp()

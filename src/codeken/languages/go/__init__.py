@@ -1,0 +1,82 @@
+"""Go. A package is the scope that the files of one folder share, and a type's methods are parts of it."""
+
+from __future__ import annotations
+
+import re
+from pathlib import Path
+from posixpath import dirname, join
+
+from codeken.core.facts import CALL_MARK, SCOPE_MARK, FileFacts
+from codeken.languages.language import Language, Layout, Location, NoModule, Package, ParseLimits, SharedScope
+from codeken.languages.plain import text_facts
+
+OWN_PACKAGE = "."
+OUTSIDE_TESTS = "._test"
+"""The specifier of the package that a folder's external tests make."""
+
+_MODULE = re.compile(r"""^[ \t]*module[ \t]+["`]?([^\s"`]+)""", re.MULTILINE)
+_BUILTINS = frozenset(
+    """
+    any append bool byte cap clear close comparable complex complex64 complex128 copy delete error float32
+    float64 imag int int8 int16 int32 int64 len make max min new panic print println real recover rune string
+    uint uint8 uint16 uint32 uint64 uintptr _
+    """.split()  # noqa: SIM905
+)
+
+
+def scope_name(folder: str, specifier: str = OWN_PACKAGE) -> str:
+    return f"go:{folder}/{'_test' if specifier == OUTSIDE_TESTS else ''}"
+
+
+class Go(Language):
+    prelude = Path(__file__).parent / "prelude"
+    prelude_suffix = ".go"
+    call_member = CALL_MARK
+    interface_scope = "go:method"
+    parts_override = False
+    compiled = unbound_is_outside = True
+
+    def extract(self, path: str, text: str, limits: ParseLimits) -> FileFacts:
+        from codeken.languages.go.extract import extract
+
+        return extract(path, text, limits)
+
+    def locate(self, layout: Layout, folder: str, specifier: str) -> Location:
+        if specifier in (OWN_PACKAGE, OUTSIDE_TESTS):
+            return SharedScope(scope_name(folder, specifier), closed=True)
+        home = _folder_of(layout, folder, specifier)
+        if home is None:
+            return Package(specifier)
+        if layout.files_sharing(scope_name(home) + SCOPE_MARK):
+            return SharedScope(scope_name(home), closed=True)
+        # A module of its own, or generated code, may have this path.
+        return (
+            Package(specifier)
+            if layout.has_folder(home) or re.search(r"/v\d+(/|$)", specifier)
+            else NoModule(home)
+        )
+
+    def is_builtin(self, name: str) -> bool | None:
+        return name in _BUILTINS
+
+
+def _folder_of(layout: Layout, importer: str, specifier: str) -> str | None:
+    """Every module of the repository counts, as `go.work` or a `replace` would have it: the longest name wins."""
+    fitting = []
+    for path in layout.files_named("go.mod"):
+        module, home = (layout.manifest(path) or {}).get("module"), dirname(path)
+        if module and f"{specifier}/".startswith(f"{module}/"):
+            encloses = f"{importer}/".startswith(f"{home}/".lstrip("/"))
+            fitting.append((len(module), encloses, join(home, specifier[len(module) + 1 :]).rstrip("/")))
+    return max(fitting)[2] if fitting else None
+
+
+class GoMod(Language):
+    def extract(self, path: str, text: str, limits: ParseLimits) -> FileFacts:
+        facts, module = text_facts(path, text), _MODULE.search(text)
+        facts.interface.manifest = {"module": module[1]} if module else None
+        return facts
+
+
+GO = Go()
+GO_MOD = GoMod()

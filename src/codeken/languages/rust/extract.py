@@ -1,0 +1,27 @@
+"""A Rust file's facts."""
+
+from __future__ import annotations
+
+import re
+
+from codeken.core.facts import FileFacts
+from codeken.languages.language import ParseLimits
+
+# It registers the nodes that it reads.
+from codeken.languages.rust import code  # noqa: F401
+from codeken.languages.rust.items import define_items
+from codeken.languages.rust.walk import RustWalk, grammar
+from codeken.languages.toolkit.syntax import parse
+
+_MODULE_DOC = re.compile(r"^//! ?(.*)", re.MULTILINE)
+
+
+def extract(path: str, text: str, limits: ParseLimits) -> FileFacts:
+    source = text.encode()
+    syntax = parse(grammar(), source, limits)
+    walk = RustWalk(path, source, syntax)
+    walk.facts.describe_file("\n".join(_MODULE_DOC.findall(text[:4000])))
+    # A derive or an attribute can make a type beside the one that it stands on, such as a builder.
+    walk.facts.interface.open = b"proc_macro" in source or b"Builder)" in source or b"Builder," in source
+    define_items(walk, syntax.root.named_children)
+    return walk.finish()
