@@ -186,6 +186,8 @@ class Role(IntEnum):
     FIXTURE = 7
     CONSTRUCT = 8
     """Reaches a constructor through a call of its class. Only edges have this role."""
+    REQUEST = 9
+    """Reaches a handler over HTTP. Only edges have this role, and they are worked out when asked for."""
 
     @property
     def label(self) -> str:

@@ -73,6 +73,14 @@ def _extensions(value: object) -> dict[str, str]:
     return {"." + ending.lstrip("*.").lower(): _language(name, "text") for ending, name in value.items()}
 
 
+def _base_paths(value: object) -> tuple[str, ...]:
+    bases = [value] if isinstance(value, str) else value
+    starts = ("/", "http://", "https://")
+    if not isinstance(bases, list | tuple) or not all(str(base).startswith(starts) for base in bases):
+        raise ValueError('be a list of paths or URLs such as ["/api", "https://shop.example"]')
+    return tuple(bases)
+
+
 def _languages(value: object) -> tuple[str, ...]:
     names = [value] if isinstance(value, str) else value
     if not isinstance(names, list | tuple) or not all(isinstance(name, str) for name in names):
@@ -114,6 +122,9 @@ class Config(msgspec.Struct, frozen=True, kw_only=True):
     ] = {}
     disabled_languages: Annotated[
         tuple[str, ...], Rule("Languages whose files are indexed as plain text", _languages)
+    ] = ()
+    base_paths: Annotated[
+        tuple[str, ...], Rule("Paths that a proxy or client adds to URLs, and your own origins", _base_paths)
     ] = ()
     jobs: Annotated[int, Rule("Worker processes for indexing; 0 is one per core", _whole_number(0, 256))] = 0
     limits: Limits = Limits()
