@@ -101,6 +101,8 @@ class Language(ABC):
     """Whether functions of one name, in a class and its bases, are told apart by their arguments' types."""
     inherits_overloads = True
     """Whether a base's overloads stay in sight beside those of a subclass."""
+    interfaces_are_bases = False
+    """Whether a class takes members from its interfaces, and must still implement the abstract ones."""
     parts_override = True
     """Whether a part of a class is just more of its body, rather than the implementation of one interface."""
     extension_scope = ""
@@ -136,6 +138,10 @@ class Language(ABC):
 
     def sees_ambient(self, layout: Layout, folder: str, path: str) -> bool:
         """Whether the code in a folder sees what one of those files declares."""
+        return True
+
+    def is_built(self, layout: Layout, path: str) -> bool:
+        """Of several files that share one name, whether this one seems to take part in the build."""
         return True
 
     def star_gives(self, name: str) -> bool:

@@ -8,7 +8,7 @@ from typing import Any
 from codeken.core import expressions as e
 from codeken.core.edges import Rule
 from codeken.core.expressions import Expr
-from codeken.core.facts import TYPE_MARK
+from codeken.core.facts import TYPE_MARK, FunctionDef, VariableDef
 from codeken.languages.language import Language
 from codeken.link.calls import Calls, Site
 from codeken.link.definitions import Definitions
@@ -77,6 +77,13 @@ class Evaluator:
         return union([self.value_of(target) for target in targets]) if targets else ANYTHING
 
 
+def _is_plain_member(target: Target) -> bool:
+    """A property or a method may bear the name of a type, and does not hide it."""
+    if type(target) is not Found or target.receiver is None:
+        return False
+    return isinstance(target.declaration.definition, FunctionDef | VariableDef)
+
+
 def _value_in(evaluator: Evaluator, file: File, expr: Expr) -> Value:
     return Frame(evaluator, file).value(expr)
 
@@ -128,7 +135,8 @@ class Frame:
             return evaluator.names.builtin(file.language, node.name, as_type)
         if type(node) is e.FirstOf:
             for option in node.options:
-                if is_found(targets := self.targets(option, as_type)):
+                targets = self.targets(option, as_type)
+                if is_found(targets) and not (as_type and _is_plain_member(targets[0])):
                     return targets
             return self.targets(node.options[node.fallback], as_type)
         if type(node) is e.Either:

@@ -336,5 +336,6 @@ def display_name(declaration: Declaration) -> str:
         .replace(TYPE_MARK, "")
         .replace(CALL_MARK, "")
         .replace("+", "")
+        .rstrip("!")
     )
     return ".".join(part.partition("~")[0] for part in name.split(".")).strip(".") or "the object"

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from codeken.core.edges import Rule
 from codeken.core.facts import SCOPE_MARK, TYPE_MARK, ClassDef, FunctionDef, bare_name
-from codeken.link.tree import Declaration
+from codeken.link.tree import Declaration, File
 from codeken.link.values import (
     RECEIVER,
     Class,
@@ -53,7 +53,9 @@ class Shared:
             (qualified + TYPE_MARK, qualified) if as_type else (qualified, qualified + TYPE_MARK)
         ):
             if found := self.declarations(shared_name):
-                return self._evaluator.names.follow(_nearest(found, scope.seen_from), Rule.MODULE, as_type)
+                return self._evaluator.names.follow(
+                    self._nearest(found, scope.seen_from), Rule.MODULE, as_type
+                )
         if self._tree.files_sharing(qualified + SCOPE_MARK):
             return (Namespace(qualified, scope.seen_from),)
         owner = scope.name.partition(":")[2].strip(".") or "the package"
@@ -107,18 +109,20 @@ class Shared:
         signatures = definition.signatures if type(definition) is FunctionDef else ()
         return any(self._evaluator.overloads.takes_receiver(declaration, one, receiver) for one in signatures)
 
+    def _nearest(self, found: tuple[Declaration, ...], folder: str) -> tuple[Declaration, ...]:
+        """A class has one definition, so of several the nearest is meant. Functions may be overloads."""
+        if len(found) == 1:
+            return found
+        if all(getattr(one.definition, "part_of", None) for one in found):
+            return found[:1]
+        found = tuple([one for one in found if self._is_built(one.file)]) or found
+        closeness = {one: len(commonpath([one.file.folder, folder])) for one in found}
+        nearest_first = sorted(found, key=closeness.__getitem__, reverse=True)
+        functions = [one.definition for one in found if type(one.definition) is FunctionDef]
+        if any(signature.declares_only for function in functions for signature in function.signatures):
+            return tuple(nearest_first)
+        nearest = tuple([one for one in nearest_first if closeness[one] == closeness[nearest_first[0]]])
+        return nearest if functions else nearest[:1]
 
-def _nearest(found: tuple[Declaration, ...], folder: str) -> tuple[Declaration, ...]:
-    """A class has one definition, so of several the nearest is meant. Functions may be overloads."""
-    if len(found) == 1:
-        return found
-    if all(getattr(one.definition, "part_of", None) for one in found):
-        return found[:1]
-    found = tuple([one for one in found if not one.file.header.alternative]) or found
-    closeness = {one: len(commonpath([one.file.folder, folder])) for one in found}
-    nearest_first = sorted(found, key=closeness.__getitem__, reverse=True)
-    functions = [one.definition for one in found if type(one.definition) is FunctionDef]
-    if any(signature.declares_only for function in functions for signature in function.signatures):
-        return tuple(nearest_first)
-    nearest = tuple([one for one in nearest_first if closeness[one] == closeness[nearest_first[0]]])
-    return nearest if functions else nearest[:1]
+    def _is_built(self, file: File) -> bool:
+        return not file.header.alternative and file.language.is_built(self._tree, file.path)

@@ -12,6 +12,8 @@ from codeken.store.graph import Graph
 
 def principals(graph: Graph, symbols: Sequence[Symbol]) -> list[Symbol]:
     """The list with each overload or setter replaced by the symbol that edges point at, and no repeats."""
+    defined = {symbol.name for symbol in symbols if symbol.kind in CALLABLE_KINDS}
+    symbols = [symbol for symbol in symbols if symbol.kind != "declaration" or symbol.name not in defined]
     namesakes = Counter((symbol.path, symbol.name) for symbol in symbols)
     paths = {path for (path, _), count in namesakes.items() if count > 1}
     principal = {key: s for path in paths for key, s in _principals_in(graph, path).items()}

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from codeken.core.edges import Rule
 from codeken.core.facts import Role
 from codeken.store.graph import IN_LIST, Graph, as_list, by_file, with_files
 from codeken.store.schema import ROW_BITS
@@ -69,15 +70,21 @@ class Import(NamedTuple):
 
 
 _IMPORT_COLUMNS = "f.path, e.line, home.path, CASE WHEN s.parent THEN s.name ELSE '' END"
+# Where a package or a namespace spans files, naming what another file shares needs no import.
+_IS_IMPORT = f"""(
+    e.role = {Role.IMPORT:d} OR e.rule = {Rule.MODULE:d} AND home.id != f.id AND EXISTS (
+        SELECT 1 FROM shared WHERE row BETWEEN home.id << {ROW_BITS} AND ((home.id + 1) << {ROW_BITS}) - 1
+    )
+)"""
 
 
 def imports_in(graph: Graph, paths: Iterable[str]) -> list[Import]:
     query = f"""
         SELECT DISTINCT {_IMPORT_COLUMNS} FROM {by_file("edges")}
         CROSS JOIN symbols s ON s.id = e.target CROSS JOIN files home ON home.id = s.row >> {ROW_BITS}
-        WHERE f.path {IN_LIST} AND e.role = ?
+        WHERE f.path {IN_LIST} AND {_IS_IMPORT}
     """
-    return sorted(map(Import._make, graph.rows(query, as_list(paths), int(Role.IMPORT))))
+    return sorted(map(Import._make, graph.rows(query, as_list(paths))))
 
 
 def imports_of(graph: Graph, paths: Iterable[str]) -> list[Import]:
@@ -86,6 +93,6 @@ def imports_of(graph: Graph, paths: Iterable[str]) -> list[Import]:
         SELECT DISTINCT {_IMPORT_COLUMNS} FROM files home
         CROSS JOIN symbols s ON s.row BETWEEN home.id << {ROW_BITS} AND ((home.id + 1) << {ROW_BITS}) - 1
         CROSS JOIN edges e ON e.target = s.id CROSS JOIN files f ON f.id = e.row >> {ROW_BITS}
-        WHERE home.path {IN_LIST} AND e.role = ?
+        WHERE home.path {IN_LIST} AND {_IS_IMPORT}
     """
-    return sorted(map(Import._make, graph.rows(query, as_list(paths), int(Role.IMPORT))))
+    return sorted(map(Import._make, graph.rows(query, as_list(paths))))

@@ -20,6 +20,9 @@ SCOPE = "c:"
 NAMESPACE = "::"
 """What the specifier of a namespace starts with. That of a header starts with `"` or `<`."""
 CONSTRUCTOR = "new()"
+INCLUDED = "c:#"
+"""A file shares the name of each header that it includes, after this."""
+SOURCE_SUFFIXES = (".c", ".cc", ".cpp", ".cxx")
 
 
 class CFamily(Language):
@@ -43,6 +46,12 @@ class CFamily(Language):
             return SharedScope(SCOPE + specifier.removeprefix(NAMESPACE))
         header = _header(layout, folder, specifier[1:], is_quoted=specifier[0] == '"')
         return Package(specifier[1:]) if header is None else ModuleFile(header)
+
+    def is_built(self, layout: Layout, path: str) -> bool:
+        return path.lower().endswith(SOURCE_SUFFIXES) or bool(layout.files_sharing(INCLUDED + basename(path)))
+
+    def is_called_implicitly(self, name: str) -> bool:
+        return name.startswith(("operator", "~"))
 
     @property
     def prelude_language(self) -> Language:

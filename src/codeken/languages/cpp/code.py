@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from tree_sitter import Node
 
 from codeken.core import expressions as e
@@ -16,6 +18,7 @@ from codeken.languages.toolkit.walk import children, first_child
 _NAMES = ("identifier", "qualified_identifier", "template_function", "type_identifier", "template_type")
 _BLOCKS = ("compound_statement", "for_statement", "if_statement", "while_statement", "switch_statement")
 _CASTS = ("static_cast", "dynamic_cast", "reinterpret_cast", "const_cast")
+_UNCOUNTED = re.compile(r"\.\.\.\s*[,)]|__VA_ARGS__|\n[ \t]*#")
 _MAKERS = ("make_unique", "make_shared")
 _TESTS = frozenset({"==", "!=", "<", ">", "<=", ">=", "&&", "||", "!"})
 _LITERALS = {
@@ -97,10 +100,12 @@ def _call(walk: CWalk, node: Node) -> Expr:
     if type(made) is e.InstanceOf:
         walk.record_call(e.Call(made.type, arguments, constructs=True), token)
         return walk.facts.builtin("unique_ptr", type_arguments[0])
-    is_expanded = walk.text(node).endswith(("...)", "__VA_ARGS__)")) if arguments else False
+    # A pack stands for any number of arguments, and a macro may take what is no expression.
+    is_counted = not node.has_error and not _UNCOUNTED.search(
+        walk.text(node.child_by_field_name("arguments"))
+    )
     return walk.record_call(
-        e.Call(callee, arguments[: -1 if is_expanded else None], (), is_expanded, False, type_arguments),
-        token,
+        e.Call(callee, arguments * is_counted, (), not is_counted, False, type_arguments), token
     )
 
 

@@ -58,13 +58,27 @@ def _local(walk: CWalk, node: Node, declarator: Declarator, base: Expr) -> None:
     if declarator.function is not None and not declarator.is_pointer_to_function:
         if walk.is_cpp:  # The grammar reads `Lock lock(mutex);` as a function's declaration.
             listed = children(declarator.function.child_by_field_name("parameters"))
-            arguments = [walk.visit(one.child_by_field_name("type")) for one in listed]
+            arguments = [_argument_read_as_a_parameter(walk, one) for one in listed]
             _construct(walk, node, base, arguments)
             walk.bind(walk.text(declarator.name), base)
         return
     declared = declared_type(walk, base, declarator)
     value = _initialise(walk, node, declarator, declared)
     bind_names(walk, declarator.name, declared or value)
+
+
+def _argument_read_as_a_parameter(walk: CWalk, node: Node) -> Expr:
+    written, listed = (
+        node.child_by_field_name("type"),
+        read_declarator(node.child_by_field_name("declarator")).function,
+    )
+    if written is None or listed is None:
+        return walk.visit(written)
+    callee, token, _ = walk.named(written, None)
+    arguments = [
+        _argument_read_as_a_parameter(walk, one) for one in children(listed.child_by_field_name("parameters"))
+    ]
+    return walk.record_call(e.Call(callee, tuple(arguments)), token)
 
 
 def bind_names(walk: CWalk, name: Node | None, value: Expr) -> None:

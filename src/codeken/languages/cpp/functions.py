@@ -139,7 +139,7 @@ def _note_member(
 
 
 def define_macro_block(walk: CWalk, node: Node, declarator: Declarator) -> None:
-    """`TEST_F(Fixture, Name) { ... }`: a macro that makes a function, perhaps of a subclass of its first argument."""
+    """A macro that makes a function, as `TEST_F(Fixture, Name) { ... }` does in a subclass of its fixture."""
     arguments = children(declarator.function.child_by_field_name("parameters")) if declarator.function else []
     body, words = node.child_by_field_name("body"), [walk.text(argument) for argument in arguments]
     name = ".".join(word for word in words if word.isidentifier()) or walk.text(declarator.name)

@@ -1,4 +1,4 @@
-"""Includes, macros and conditionals, and the macros that would keep the grammar from reading a declaration."""
+"""Includes, macros and conditionals, and the macros that keep the grammar from reading a declaration."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from tree_sitter import Node, Parser
 from codeken.core import expressions as e
 from codeken.core.expressions import UNKNOWN, Expr
 from codeken.core.facts import Parameter, Passing, Role, Signature, VariableDef
-from codeken.languages.cpp import SCOPE
+from codeken.languages.cpp import INCLUDED, SCOPE
 from codeken.languages.cpp.walk import MACRO_MARK, NODES, CWalk, grammar
 from codeken.languages.toolkit.scopes import Kind, Local
 from codeken.languages.toolkit.syntax import blank
@@ -21,8 +21,7 @@ _ARGUMENTS = rb"(?:\((?:[^()\n]|\([^()\n]*+\))*+\))"
 _A_TYPE_AND_A_NAME = rb"(?=[A-Za-z_][\w:]*+(?:<[^;(){}\n]*>)?[ \t*&\n]++\(?\*?[A-Za-z_~])"
 # These stand where no grammar expects a name, and often parse without an error, as something else.
 _ANNOTATIONS = re.compile(
-    rb"\b(?:class|struct)[ \t]++("
-    + _CAPITALS
+    rb"\b(?:class|struct)[ \t]++([A-Z][A-Z0-9_]{2,}+"
     + _ARGUMENTS
     + rb"?)(?=[ \t]++(?!final\b)[A-Za-z_]\w*+\s*+(?:[:{;]|final\b))"
     rb"|^[ \t]*+(?:(?:static|extern|inline|virtual)[ \t]++)*+("
@@ -34,6 +33,8 @@ _ANNOTATIONS = re.compile(
     + rb")",
     re.MULTILINE,
 )
+# `int (name)(void)` keeps a macro of that name away, but can read as a product.
+_BRACKETED_NAME = re.compile(rb"^(\w++[ \t][\w \t*]*+)\((\w++)\)(?=[ \t]*+\()", re.MULTILINE)
 _KEYWORDS = (
     rb"(?!(?:static|extern|inline|const|volatile|unsigned|signed|long|short|struct|union|enum|class|typedef|return"
     rb"|else|case|using|namespace|template|typename|virtual|explicit|friend|constexpr|register|new|delete|throw|do)\b)"
@@ -63,7 +64,7 @@ def _without(pattern: re.Pattern[bytes], source: bytes) -> bytes:
 
 
 def without_annotations(source: bytes) -> bytes:
-    return _without(_ANNOTATIONS, source)
+    return _without(_ANNOTATIONS, _BRACKETED_NAME.sub(rb"\1 \2 ", source))
 
 
 def without_likely_annotations(source: bytes) -> bytes:
@@ -75,6 +76,7 @@ def _include(walk: CWalk, node: Node) -> None:
     written = walk.text_in(node, "path")
     if written.startswith(('"', "<")):
         walk.refer(walk.facts.add(e.Imported(written[:-1])), Role.IMPORT, written[1:-1], node)
+        walk.facts.share(INCLUDED + written[1:-1].rpartition("/")[2])
 
 
 @NODES.on("preproc_if", "preproc_ifdef", "preproc_elif", "preproc_elifdef")

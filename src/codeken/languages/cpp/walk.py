@@ -9,7 +9,7 @@ from tree_sitter import Language, Node
 from codeken.core import expressions as e
 from codeken.core.expressions import Expr
 from codeken.core.facts import Role
-from codeken.languages.cpp import NAMESPACE, SCOPE
+from codeken.languages.cpp import NAMESPACE, SCOPE, SOURCE_SUFFIXES
 from codeken.languages.toolkit.scopes import Kind, Scope
 from codeken.languages.toolkit.syntax import Syntax
 from codeken.languages.toolkit.typed import TypedWalk
@@ -40,7 +40,7 @@ class CWalk(TypedWalk):
     def __init__(self, path: str, original: bytes, syntax: Syntax, is_cpp: bool) -> None:
         super().__init__(path, original, syntax)
         self.is_cpp = is_cpp
-        self.is_header = not path.lower().endswith((".c", ".cc", ".cpp", ".cxx"))
+        self.is_header = not path.lower().endswith(SOURCE_SUFFIXES)
         self.namespace = ""
         """With a dot before each name."""
         self.is_private = False

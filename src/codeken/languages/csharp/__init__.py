@@ -21,7 +21,7 @@ class CSharp(Language):
     call_member = CALL_MARK
     root_class = "Object"
     extension_scope = "cs:this"
-    compiled = overloads_by_type = unbound_is_outside = True
+    compiled = overloads_by_type = unbound_is_outside = interfaces_are_bases = True
 
     def extract(self, path: str, text: str, limits: ParseLimits) -> FileFacts:
         from codeken.languages.csharp.extract import extract

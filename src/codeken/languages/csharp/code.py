@@ -112,6 +112,9 @@ def _call(
 ) -> e.Call:
     positions: list[Expr] = []
     keywords: dict[str, Expr] = {}
+    if listed is not None and (listed.has_error or "\n#" in walk.text(listed)):
+        walk.visit(listed)
+        return e.Call(callee, spreads_positions=True, type_arguments=type_arguments)
     for argument in children(listed):
         value = walk.visit(argument.children[-1])
         if name := walk.text_in(argument, "name"):

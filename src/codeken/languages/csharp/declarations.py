@@ -51,6 +51,7 @@ def _type_declaration(walk: CSharpWalk, node: Node) -> None:
     )
     form = Form.INTERFACE if kind == "interface" else Form.PRIMITIVE if is_primitive else Form.CLASS
     definition = facts.definitions[key] = ClassDef(symbol.id, form, abstract="abstract" in words)
+    definition.enforced = definition.abstract
     if not outer.owner:
         facts.share(f"{scope_name(walk.namespace)}.{name}", key)
     if "partial" in words:

@@ -24,6 +24,7 @@ def extract(path: str, text: str, limits: ParseLimits) -> FileFacts:
     source = text.encode()
     syntax = parse(_GRAMMAR, source, limits, first_branches_only)
     walk = CSharpWalk(path, source, syntax)
+    walk.imports_methods = True  # A project file, or any other file, can hold a `global using static`.
     walk.module.searched = (walk.facts.add(e.Imported(ROOT)),)
     walk.visit_children(syntax.root)
     return walk.finish()
@@ -37,8 +38,9 @@ def _namespace(walk: CSharpWalk, node: Node) -> None:
         walk.facts.share(scope_name(walk.namespace) + SCOPE_MARK)
         walk.scope = Scope(walk.scope, Kind.MODULE, "", outer.symbol)
         walk.scope.searched = (walk.facts.add(e.Imported(walk.namespace)),)
-    if body := node.child_by_field_name("body"):
-        walk.visit_children(body)
+    for part in children(node)[1:]:
+        walk.visit(part)
+    if node.type == "namespace_declaration":
         walk.scope, walk.namespace = outer, outer_name
 
 

@@ -51,7 +51,7 @@ class CSharpWalk(TypedWalk):
         return token, tuple([self.type_of(argument) for argument in children(listed)])
 
     def type_name(self, node: Node, role: Role | None = Role.TYPE) -> tuple[Expr, Node, tuple[Expr, ...]]:
-        """What a name stands for, its last token and its type arguments. Without a role, no reference is made."""
+        """What a name stands for, its last token and its type arguments. Only a role makes a reference."""
         last = node.child_by_field_name("name") or node
         token, arguments = self.name_parts(last)
         name = generic_name(self.text(token), len(arguments))

@@ -61,7 +61,7 @@ class Go(Language):
 
 
 def _folder_of(layout: Layout, importer: str, specifier: str) -> str | None:
-    """Every module of the repository counts, as `go.work` or a `replace` would have it: the longest name wins."""
+    """Every module of the repository counts, as under `go.work` or `replace`. The longest name wins."""
     fitting = []
     for path in layout.files_named("go.mod"):
         module, home = (layout.manifest(path) or {}).get("module"), dirname(path)

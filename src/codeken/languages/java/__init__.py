@@ -17,7 +17,7 @@ class Java(Language):
     constructor = CONSTRUCTOR
     call_member = CALL_MARK
     root_class = "Object"
-    compiled = overloads_by_type = unbound_is_outside = True
+    compiled = overloads_by_type = unbound_is_outside = interfaces_are_bases = True
 
     def extract(self, path: str, text: str, limits: ParseLimits) -> FileFacts:
         from codeken.languages.java.extract import extract

@@ -45,6 +45,7 @@ def _import(walk: JavaWalk, node: Node) -> None:
     token = written.child_by_field_name("name") or written
     name, named = walk.text(token), walk.qualified(walk.text(written))
     member = facts.nodes[named]
+    walk.imports_methods |= has_token(node, "static")
     if has_token(node, "asterisk"):
         facts.interface.stars.append(named)
     elif has_token(node, "static") and type(member) is e.Member:

@@ -12,7 +12,7 @@ from codeken.languages.rust import modules
 class Rust(Language):
     prelude = Path(__file__).parent / "prelude"
     prelude_suffix = ".rs"
-    compiled = overloads_by_type = unbound_is_outside = True
+    compiled = overloads_by_type = unbound_is_outside = interfaces_are_bases = True
     inherits_overloads = parts_override = False
 
     def extract(self, path: str, text: str, limits: ParseLimits) -> FileFacts:

@@ -18,7 +18,7 @@ from codeken.languages.toolkit.typed import ITEM
 from codeken.languages.toolkit.walk import children, first_child
 
 _PATHS = ("identifier", "scoped_identifier", "self", "generic_function")
-# What common macros put between or before their arguments: `=>`, `;`, `name:`, and the `%` and `?` of logging.
+# What common macros put around their arguments: `=>`, `;`, `name:`, and the `%` and `?` of logging.
 _SEPARATORS = re.compile(rb"=>|;|(?<=\w):(?=\s)")
 _SIGILS = re.compile(rb"(?<=[=,(\s])[%?](?=[\w&])")
 _NEVER_RETURN = ("panic", "unreachable", "unimplemented", "todo", "bail")
@@ -132,8 +132,9 @@ def _call(walk: RustWalk, node: Node) -> Expr:
     else:
         callee = walk.visit(function)
     given = [one for one in children(node.child_by_field_name("arguments")) if one.type != "attribute_item"]
+    is_a_pattern = any(walk.text(one) == ".." for one in given)  # As in `matches!(kind, Kind::Data(..))`.
     return walk.record_call(
-        e.Call(callee, tuple(map(walk.visit, given)), type_arguments=type_arguments), token
+        e.Call(callee, tuple(map(walk.visit, given)), (), is_a_pattern, False, type_arguments), token
     )
 
 

@@ -1,4 +1,4 @@
-"""A walk for statically typed languages, where a local keeps one type, and classes and namespaces are scopes."""
+"""A walk for statically typed languages: a local keeps one type, and classes and namespaces are scopes."""
 
 from __future__ import annotations
 
@@ -35,6 +35,8 @@ _MOST_BRANCHES = 4
 
 class TypedWalk(Walk):
     types: ClassVar[Handlers[Any]]
+    imports_methods = False
+    """A bare call may be of a method of some other class."""
 
     def type_of(self, node: Node | None) -> Expr:
         """A value of the type that a node names."""
@@ -91,7 +93,9 @@ class TypedWalk(Walk):
         options = [self.facts.add(e.Member(owner, name + mark)) for owner in owners]
         options.append(self.facts.add(e.Global(name + mark)) if local is None else local.declared)
         # A method that no scope has is best told of as missing from the class.
-        return self.facts.first_of(options, 0 if mark or is_called else -1), True
+        return self.facts.first_of(
+            options, 0 if (mark or is_called) and not self.imports_methods else -1
+        ), True
 
     def read_name(self, token: Node, role: Role = Role.READ, as_type: bool = False) -> Expr:
         name = self.text(token)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from codeken.core.expressions import SelfOf
 from codeken.core.facts import (
     ClassDef,
     Form,
@@ -35,12 +36,16 @@ class ClassChecks:
 
     def of_heir(self, reference: Reference) -> list[Problem]:
         """The required members that the class of an `inherit` reference lacks."""
+        if type(named := self._file.nodes[reference.expr]) is SelfOf:
+            return self._of_part(reference, self._file.defined(named.key))
         declaration = self._file.class_of_symbol(reference.source)
         if declaration is None or reference.source in self._checked:
             return []
         self._checked.add(reference.source)
         definition = declaration.definition
-        if type(definition) is not ClassDef or definition.form != Form.CLASS or definition.abstract:
+        if type(definition) is not ClassDef or (definition.parts and not self._file.language.parts_override):
+            return []  # Each of its parts answers for itself.
+        if definition.form != Form.CLASS or definition.abstract:
             return []
         lineage = self._evaluator.lineages.of(declaration)
         if lineage.vague or reference.tolerant:
@@ -52,6 +57,25 @@ class ClassChecks:
         else:
             proof = Proof.LIKELY
         return self._lacks(reference, declaration, declaration, proof)
+
+    def _of_part(self, reference: Reference, part: Declaration | None) -> list[Problem]:
+        """An `impl` holds all that its trait requires. An assertion asks that of the whole type."""
+        if part is None or type(part.definition) is not ClassDef or reference.tolerant:
+            return []
+        if part.definition.bases:
+            traits = [base.declaration for base in self._evaluator.lineages.of(part).direct]
+            # What the trait's own bases require is for other blocks to hold.
+            own = {name for trait in traits for name in getattr(trait.definition, "required", ())}
+            problems = self._lacks(
+                reference, part, part, Proof.LIKELY if self._file.header.open else Proof.CERTAIN
+            )
+            return [problem for problem in problems if problem.name in own]
+        whole = self._evaluator.shared.whole(part)
+        return (
+            self._lacks(reference, whole, part, Proof.CERTAIN)
+            if whole is not part and self._is_closed(whole)
+            else []
+        )
 
     def of_literal(self, reference: Reference) -> list[Problem]:
         """The required members that a literal lacks, if this `type` reference is in its annotation."""
@@ -92,7 +116,10 @@ class ClassChecks:
 
     def _is_closed(self, declaration: Declaration) -> bool:
         order = self._evaluator.lineages.of(declaration).order
-        return all(type(one) is Instance and not one.declaration.file.header.broken for one in order)
+        files = [one.declaration.file for one in order if type(one) is Instance]
+        # A prelude lists few of a class's members, which matters where a compiler would know them all.
+        is_vague = self._file.language.interfaces_are_bases and not all(file.ours for file in files)
+        return len(files) == len(order) and not is_vague and not any(file.header.broken for file in files)
 
     def _lacks(
         self, reference: Reference, holder: Declaration, kind: Declaration, proof: Proof
@@ -124,4 +151,5 @@ class ClassChecks:
             return True
         # A class that takes members from an interface has told its compiler that it has them.
         is_vouched_for = language.compiled and owner.definition.form != Form.CLASS
+        is_vouched_for &= not language.interfaces_are_bases
         return is_vouched_for or name not in owner.definition.required

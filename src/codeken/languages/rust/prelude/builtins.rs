@@ -48,7 +48,7 @@ pub use Arc as Rc; pub use Arc as Weak; pub use Box as Cow; pub use Box as Lazy;
 pub use Box as Ref; pub use Box as RefMut; pub use Box as MutexGuard; pub use Box as ManuallyDrop;
 
 // Some locks give the guard itself, and some a result that holds it.
-pub struct Locked<T>;
+pub enum Locked<T> { Ok(T) }
 impl<T> Locked<T> { const __try__: T; fn unwrap(self) -> T; fn expect(self, why: _) -> T; fn map_err(self, map: _) -> Self; }
 impl<T> Deref for Locked<T> { type Target = T; }
 pub struct Mutex<T>;
