@@ -31,6 +31,11 @@ class Rule(IntEnum):
     OVERLOAD = 8
     """One of several overloads that the types of the arguments did not tell apart."""
 
+    ROUTE = 9
+    """A request whose method and whole path fit a route."""
+    ROUTE_ASSUMED = 10
+    """A request that fits a route, where the source does not show its base, its method or a prefix."""
+
     @property
     def label(self) -> str:
         return self.name.lower().replace("_", "-")
@@ -50,6 +55,8 @@ _PRECISION = {
     Rule.VALUE: 0.8,
     Rule.PAST_UNKNOWN_BASE: 0.666,
     Rule.OVERLOAD: 0.5,
+    Rule.ROUTE: 0.9,
+    Rule.ROUTE_ASSUMED: 0.5,
 }
 
 CALL_ROLES = (Role.CALL, Role.CONSTRUCT)
@@ -59,6 +66,7 @@ _KINDS = {
     Role.IMPORT: "imports",
     Role.INHERIT: "inherits",
     Role.OVERRIDE: "overrides",
+    Role.REQUEST: "requests",
 }
 
 

@@ -10,6 +10,7 @@ import msgspec
 from codeken.index import reading
 from codeken.index.sources import Overlaid
 from codeken.index.stamps import may_hide_an_edit
+from codeken.languages.frameworks.marks import marks_of
 from codeken.link.linker import Linker
 from codeken.store import database
 from codeken.store.graph import Graph
@@ -96,7 +97,9 @@ def _extract(root: Path, wanted: Wanted, rules: reading.Rules) -> FileRows:
     record.language, record.skipped = content.language, content.skipped
     record.lines = 0 if content.skipped else content.facts.symbols[0].end_line
     record.error_line = content.facts.error_line
-    return file_rows(record, content.facts)
+    rows = file_rows(record, content.facts)
+    rows.marks = 0 if content.skipped else marks_of(wanted.path, data)
+    return rows
 
 
 class _Linking:

@@ -19,17 +19,29 @@ from codeken.core.symbols import Symbol
 from codeken.index import reading
 from codeken.index.discover import Selection
 from codeken.index.sources import Overlaid
+from codeken.languages.frameworks.marks import marks_of
 from codeken.languages.registry import TEXT
 from codeken.link import lookups
 from codeken.link.linker import FileLinks, Linker
+from codeken.store import web as stored_web
 from codeken.store.facts_cache import FactsCache
 
 if TYPE_CHECKING:
     from codeken.index.repository import Repository
+    from codeken.index.web import Web
 
 _KEPT_FILES = 64
 
-Overlay = Mapping[str, reading.Content | None]
+
+class Revised(reading.Content):
+    """A file as another revision has it."""
+
+    blob: str
+    """Empty for one that was skipped."""
+    marks: int
+
+
+Overlay = Mapping[str, Revised | None]
 """The files that differ from the work tree. None stands for one that the view lacks."""
 
 
@@ -40,7 +52,7 @@ def overlay_of(repository: Repository, revision: str | None) -> Overlay:
             f"{repository.root} is not in git, so there is nothing to compare with; run `git init` first"
         )
     selection, stored = Selection(repository.root, repository.config), repository.graph.files()
-    overlay: dict[str, reading.Content | None] = {}
+    overlay: dict[str, Revised | None] = {}
     wanted: dict[str, str] = {}
     for path, blob in git.differences(revision).items():
         if not selection.admits(path):
@@ -52,7 +64,7 @@ def overlay_of(repository: Repository, revision: str | None) -> Overlay:
     return overlay | _contents(repository, git, wanted)
 
 
-def _contents(repository: Repository, git: Git, blobs: Mapping[str, str]) -> dict[str, reading.Content]:
+def _contents(repository: Repository, git: Git, blobs: Mapping[str, str]) -> dict[str, Revised]:
     if not blobs:
         return {}
     rules, cache = repository.rules, FactsCache(repository.folder / "facts.db")
@@ -61,17 +73,17 @@ def _contents(repository: Repository, git: Git, blobs: Mapping[str, str]) -> dic
     contents = {}
     for path, key in keys.items():
         with suppress(KeyError, msgspec.DecodeError):
-            contents[path] = msgspec.msgpack.decode(cached[key], type=reading.Content)
+            contents[path] = msgspec.msgpack.decode(cached[key], type=Revised)
 
     missing = [path for path in blobs if path not in contents]
     data = git.blobs([blobs[path] for path in missing], rules.file_bytes)
     reading.make_room_for_recursion(rules)
     for path in missing:
         found = data.get(blobs[path])
-        contents[path] = (
-            reading.skipped(path, rules.too_large) if found is None else reading.read(path, found, rules)
-        )
-        contents[path].facts.texts = []
+        read = reading.skipped(path, rules.too_large) if found is None else reading.read(path, found, rules)
+        read.facts.texts = []
+        blob, marks = ("", 0) if read.skipped else (blobs[path], marks_of(path, found or b""))
+        contents[path] = Revised(read.language, read.skipped, read.facts, blob, marks)
     if parsed := [path for path in missing if blobs[path] in data]:
         cache.write({keys[path]: msgspec.msgpack.encode(contents[path]) for path in parsed})
     return contents
@@ -97,6 +109,29 @@ class View:
             path: language for path, language in self._stored_languages.items() if path not in self.overlay
         }
         return kept | {path: content.language for path, content in self.overlay.items() if content}
+
+    @cached_property
+    def blobs(self) -> dict[str, str]:
+        """The id of every file's content; empty for one that was skipped."""
+        kept = {
+            path: blob for path, blob in stored_web.blobs(self._graph).items() if path not in self.overlay
+        }
+        return kept | {path: content.blob for path, content in self.overlay.items() if content}
+
+    @cached_property
+    def marks(self) -> dict[str, int]:
+        """The files that can hold routes or client calls, sorted."""
+        kept = {
+            path: marks for path, marks in stored_web.marks(self._graph).items() if path not in self.overlay
+        }
+        laid = {path: content.marks for path, content in self.overlay.items() if content and content.marks}
+        return dict(sorted((kept | laid).items()))
+
+    @cached_property
+    def web(self) -> Web:
+        from codeken.index.web import Web
+
+        return Web(self._repository, self)
 
     def is_code(self, path: str) -> bool:
         return self.languages.get(path, TEXT) != TEXT

@@ -48,6 +48,8 @@ class FileRows(msgspec.Struct, array_like=True, gc=False):
     search: list[Row]
     packed_search: bytes
     """A full-text table without content can only delete the rows that it is shown again."""
+    marks: int = 0
+    """Whether it can hold routes or client calls."""
 
 
 class LinkRows(msgspec.Struct, array_like=True, gc=False):

@@ -27,6 +27,7 @@ CREATE TABLE edges (
     rule INTEGER
 );
 CREATE TABLE shared (row INTEGER PRIMARY KEY, name TEXT);
+CREATE TABLE web (file INTEGER PRIMARY KEY, marks INTEGER);
 CREATE TABLE guesses (row INTEGER PRIMARY KEY, source INTEGER, line INTEGER, name TEXT);
 CREATE TABLE changes (
     epoch INTEGER, change TEXT, id INTEGER, path TEXT, kind TEXT, name TEXT, line INTEGER,

@@ -38,6 +38,8 @@ class Writer:
         facts = record.id, rows.interface, rows.references, rows.packed_search
         self._execute("INSERT INTO facts VALUES (?, ?, ?, ?)", facts)
         self._execute_many("INSERT INTO symbols VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", rows.symbols)
+        if rows.marks:
+            self._execute("INSERT INTO web VALUES (?, ?)", (record.id, rows.marks))
         self._execute_many("INSERT INTO shared VALUES (?, ?)", rows.shared)
         self._execute_many(
             "INSERT INTO search (rowid, name, path, doc, body) VALUES (?, ?, ?, ?, ?)", rows.search
@@ -54,6 +56,7 @@ class Writer:
             )
         self._execute("DELETE FROM files WHERE id = ?", (file_id,))
         self._execute("DELETE FROM facts WHERE file = ?", (file_id,))
+        self._execute("DELETE FROM web WHERE file = ?", (file_id,))
         self._execute("DELETE FROM symbols WHERE row BETWEEN ? AND ?", rows_of(file_id))
         self._execute("DELETE FROM shared WHERE row BETWEEN ? AND ?", rows_of(file_id))
         self.remove_links(file_id)

@@ -1,0 +1,76 @@
+"""All the routes and requests of a tree."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable
+
+from codeken.languages.frameworks import (
+    aspnet,
+    clients,
+    django,
+    express,
+    fastapi,
+    flask,
+    nextjs,
+    nuxt,
+    rest_framework,
+    routers,
+    spring,
+    sveltekit,
+)
+from codeken.languages.frameworks.marks import REQUESTS, extension_of
+from codeken.languages.frameworks.records import Route, Survey
+from codeken.languages.frameworks.sketch.terms import HOLE
+from codeken.languages.frameworks.tracing.tracer import Sources, Tracer
+
+_MODELS = {
+    key: model
+    for module in (aspnet, clients, django, express, fastapi, flask, rest_framework)
+    for key, model in module.MODELS.items()
+}
+_CONTROLLERS = {"java": spring.routes_of, "cs": aspnet.routes_of}
+
+
+def survey(sources: Sources, is_test: Callable[[str], bool]) -> Survey:
+    """Tests count for their requests, but not for the applications that they build."""
+    tracer = Tracer(sources, _MODELS, clients.guess)
+    # Extension methods must be known before the statements of a program call them.
+    for path in sorted(sources.marks, key=lambda path: (path.endswith("Program.cs"), "settings" not in path)):
+        if sources.marks[path] & REQUESTS or not is_test(path):
+            tracer.module(path)
+    tracer.follow_waiting()
+    django.find_urlconfs(tracer, is_test)
+    tracer.routers = [router for router in tracer.routers if not is_test(router.arguments.site.path)]
+    routes = routers.routes_of(tracer)
+    for declared in tracer.classes:
+        path = declared.place.path
+        if routes_of := _CONTROLLERS.get(extension_of(path)):
+            with tracer.afresh(path):
+                routes += routes_of(tracer, declared)
+    for framework in (nextjs, nuxt, sveltekit):
+        with tracer.afresh(""):
+            routes += framework.routes_of(tracer)
+    requests = {sent for sent in tracer.requests if sent.site not in tracer.wrapped and sent.url.strip(HOLE)}
+    return Survey(
+        _distinct([route for route in routes if not is_test(route.site.path)]),
+        sorted(requests, key=lambda sent: (sent.site.path, sent.site.line, sent.method, sent.url)),
+        [gap for gap in dict.fromkeys(tracer.gaps) if not is_test(gap.site.path)],
+        sorted(tracer.abandoned),
+    )
+
+
+def _distinct(routes: list[Route]) -> list[Route]:
+    """A declaration may be followed several times. Only its best-known forms are kept."""
+    by_site = defaultdict(list)
+    for route in routes:
+        by_site[route.site].append(route)
+    kept = {}
+    for group in by_site.values():
+        best = min(map(_doubt, group))
+        kept |= {(one.path, one.method, one.site, one.handler): one for one in group if _doubt(one) == best}
+    return sorted(kept.values(), key=lambda one: (one.path, one.method, one.site.path, one.site.line))
+
+
+def _doubt(route: Route) -> tuple[bool, bool]:
+    return not route.mounted, HOLE in route.path
