@@ -19,7 +19,7 @@ def found(repo, *arguments):
         ("chekcout", ("checkout", "spelling")),
         ("shop/mon", ("shop/money.py", "path")),
         ("customers buying", ("Cart", "doc")),
-        ("zebra", ("README.md", "text")),
+        ("zebra", ("Shop", "text")),
         ("wo ist die Funktion checkout", ("checkout", "partial")),
         ("请找到new_order函数", ("new_order", "exact")),
         ("где находится функция quote", ("quote", "exact")),

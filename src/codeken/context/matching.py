@@ -14,10 +14,10 @@ from math import log, sqrt
 from typing import NamedTuple
 
 from codeken.core.config import Config
-from codeken.core.symbols import FILE_KIND, Symbol
+from codeken.core.symbols import FILE_KIND, MINOR_KINDS, Symbol
 from codeken.core.terms import terms, without_filler, word_terms
 from codeken.core.testfiles import is_test
-from codeken.languages.registry import TEXT
+from codeken.languages.registry import NOT_CODE, TEXT
 from codeken.navigate.mentions import Mention, mentions
 from codeken.navigate.scope import Scope
 from codeken.navigate.wording import VALUE_KINDS
@@ -42,6 +42,8 @@ _SUBJECT, _MENTION = 1.1, 0.5
 _FEW_MENTIONS, _MOST_RIVALS = 3, 8
 # How likely each sort of symbol is wanted, beside a function or class of the source.
 _TEST, _NOT_CODE, _VALUE, _TYPE, _TOP_LEVEL, _DECLARATION = 0.5, 0.45, 0.65, 0.8, 0.6, 0.5
+# A key or a heading has a short text and a name of everyday words, so it matches more easily than code.
+_MINOR = 0.7
 
 _ABOUT_TESTS = re.compile(r"(?i)\b(?:tests?|specs?|fixtures?)\b|\btest_")
 _ABOUT_DOCS = re.compile(r"(?i)\b(?:docs?|documentation|readme|changelog|guide|tutorial)\b")
@@ -98,7 +100,8 @@ def _with_named(matches: list[Match], named: list[Mention], scope: Scope, scorer
         symbols = [symbol for symbol in mention.symbols if symbol.path in scope]
         rivals = [symbol for symbol in symbols if not scorer.in_tests(symbol.path)] or symbols
         for symbol in symbols if len(rivals) <= _MOST_RIVALS or not matches else ():
-            is_subject = is_short and rivals == [symbol]
+            is_in_passing = symbol.kind in MINOR_KINDS and mention.written.isalpha()
+            is_subject = is_short and rivals == [symbol] and not is_in_passing
             is_first = is_subject and (symbol.kind != "field" or "." in mention.written)
             worth = _SUBJECT if is_first else _MENTION * scorer.prior(symbol) / len(rivals)
             earlier = by_id.get(symbol.id, Match(symbol, 0))
@@ -152,6 +155,8 @@ class _Scorer:
         """How likely a symbol of its sort is what a task needs."""
         if symbol.kind == FILE_KIND and self._languages.get(symbol.path) != TEXT:
             return _TOP_LEVEL * self._file_prior(symbol.path)
+        if symbol.kind in MINOR_KINDS and not self._wants_docs:
+            return _MINOR * self._file_prior(symbol.path)
         by_kind = (
             _VALUE if symbol.kind in VALUE_KINDS else _TYPE if symbol.kind in ("interface", "type") else 1
         )
@@ -159,7 +164,7 @@ class _Scorer:
 
     def _file_prior(self, path: str) -> float:
         prior = _TEST if self.in_tests(path) and not self._wants_tests else 1
-        if self._languages.get(path) in (TEXT, "json") and not self._wants_docs:
+        if self._languages.get(path) in NOT_CODE and not self._wants_docs:
             prior *= _NOT_CODE
         return prior * (_DECLARATION if path.endswith((".d.ts", ".pyi")) else 1)
 
@@ -182,5 +187,6 @@ class _Scorer:
     def _own_lines(self, symbol: Symbol) -> int:
         """A class's or a module's members are indexed apart from it."""
         lines = symbol.end_line - symbol.first_line + 1
-        has_members = symbol.kind in ("class", "interface", "namespace", FILE_KIND)
-        return min(lines, 60) if has_members and self._languages[symbol.path] != TEXT else lines
+        has_members = symbol.kind in ("class", "interface", "namespace", "component", "section", FILE_KIND)
+        is_plain = symbol.kind == FILE_KIND and self._languages[symbol.path] in NOT_CODE
+        return min(lines, 60) if has_members and not is_plain else lines

@@ -11,7 +11,7 @@ KINDS = (
     *("class", "interface", "enum", "type", "namespace"),
     *("function", "method", "property", "macro", "declaration"),
     *("field", "constant", "variable"),
-    *("table", "view", "column", "trigger", "index"),
+    *("table", "view", "column", "constraint", "trigger", "index", "sequence"),
     *("resource", "data", "module", "output", "operation", "fragment", "component"),
     *("key", "section", "selector", "element"),
     FILE_KIND,

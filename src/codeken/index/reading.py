@@ -25,6 +25,7 @@ BINARY = "binary"
 _FRAMES_PER_LEVEL = 12
 _MINIFIED_LINE = 1000
 _MINIFIED_NAME = re.compile(r"[.-]min\.(?:[cm]?js|css)$")
+_SHELL_SCRIPT = re.compile(r"#![ \w/]{0,40}[ /](?:ba|da|z|k)?sh\b")
 # Other languages find their modules through some of these files, so turning one off drops only its symbols.
 _WITH_MANIFESTS = ("json", "toml", "gomod")
 
@@ -96,6 +97,8 @@ def read(path: str, data: bytes, rules: Rules) -> Content:
     if _MINIFIED_NAME.search(path) or (len(text) > _MINIFIED_LINE * max(lines, 10) and _is_dense(text)):
         return skipped(path, "minified", crc32(data))
     language = registry.language_name(path, rules.extensions)
+    if "." not in path.rpartition("/")[2] and language == registry.TEXT and _SHELL_SCRIPT.match(text):
+        language = "shell"
     is_off = language in rules.disabled
     if language == registry.TEXT or (is_off and language not in _WITH_MANIFESTS) or is_data(path):
         return Content(registry.TEXT, "", text_facts(path, text))
@@ -114,9 +117,10 @@ def read(path: str, data: bytes, rules: Rules) -> Content:
             raise
         return skipped(path, f"internal error ({type(error).__name__})", crc32(data))
     if is_off:
-        manifest, facts = facts.interface.manifest, text_facts(path, text)
-        facts.interface.manifest = manifest
-        language = registry.TEXT if manifest is None else language
+        interface, facts = facts.interface, text_facts(path, text)
+        if interface.manifest is None:
+            return Content(registry.TEXT, "", facts)
+        facts.interface = interface
     return Content(language, "", facts)
 
 

@@ -12,10 +12,8 @@ from codeken.languages.language import ParseLimits
 from codeken.languages.toolkit.syntax import Syntax, parse
 
 
-def parse_with(
-    name: str, source: bytes, limits: ParseLimits, simplify: Callable[[bytes], bytes] | None = None
-) -> Syntax:
-    return parse(_grammar(name), source, limits, simplify)
+def parse_with(name: str, source: bytes, limits: ParseLimits, *simplify: Callable[[bytes], bytes]) -> Syntax:
+    return parse(_grammar(name), source, limits, *simplify)
 
 
 @cache

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import accumulate
-from posixpath import join, normpath
+from posixpath import dirname, join, normpath
 
 from codeken.core import expressions as e
 from codeken.core.expressions import UNKNOWN, Expr
@@ -19,12 +20,14 @@ from codeken.languages.toolkit.builder import Builder, Span, one_line
 MAX_MINOR_SYMBOLS = 500
 _LONGEST_NAME = 120
 _SCOPE = "\0"
+_EXTERNAL = re.compile(r"\s*+(?:[A-Za-z][\w+.-]*+:|//)|[^{<$]*+[{<$]")
 _COMMENT_MARKS = re.compile(r"^[ \t]*+(?:/\*++|\*+/|\*++|//++|--++|#++|;++|'++)[ \t]?|\*/[ \t]*+$", re.M)
 
 
 class Outlined(Language):
     """Its specifiers are paths from the file's folder, or the shared scopes that `Outline.scope` names."""
 
+    default_export = "default"
     checks_arguments = False
     checks_reads = False
 
@@ -73,6 +76,7 @@ class Outline(Builder):
         name_at: int | None = None,
         doc: str = "",
         exported: bool = False,
+        within: Symbol | None = None,
     ) -> Symbol:
         """`start`, `end` and `name_at` are offsets in `source`."""
         while end > start + 1 and self.source[end - 1 : end].isspace():
@@ -82,7 +86,7 @@ class Outline(Builder):
         line = first_line if name_at is None else self.line_at(name_at)
         span = Span(start, end, first_line, max(self.line_at(end - 1), line), line)
         name = one_line(name, _LONGEST_NAME)
-        return self.symbol(kind, name, parent or self.file, span, signature, doc, exported)
+        return self.symbol(kind, name, parent or self.file, span, signature, doc, exported, within)
 
     def offer(self, symbol: Symbol, key: str = "", scope: str = "") -> Expr:
         """Let references reach a symbol under a key. With a `scope`, those of every file can."""
@@ -101,6 +105,9 @@ class Outline(Builder):
 
     def shared(self, scope: str, name: str) -> Expr:
         return self.member(self.scope(scope), name)
+
+    def itself(self) -> Expr:
+        return self.add(e.Imported(""))
 
     def module(self, specifier: str) -> Expr:
         return self.add(e.Imported(specifier)) if specifier and _SCOPE not in specifier else UNKNOWN
@@ -131,3 +138,40 @@ class Outline(Builder):
     def finish(self) -> FileFacts:
         self.references.sort(key=lambda reference: reference.line)
         return super().finish()
+
+
+class Holders:
+    """Finds the innermost symbol around an offset. Spans come in the order of their starts."""
+
+    def __init__(self, outline: Outline, spans: Iterable[tuple[int, int, Symbol]]) -> None:
+        self._starts, self._symbols = [0], [outline.file]
+        self._around = [(len(outline.source) + 1, outline.file)]
+        for start, end, symbol in spans:
+            self._leave_those_before(start)
+            self._around.append((min(end, self._around[-1][0]), symbol))
+            self._switch(start)
+        self._leave_those_before(len(outline.source))
+
+    def _leave_those_before(self, offset: int) -> None:
+        while self._around[-1][0] <= offset:
+            self._switch(self._around.pop()[0])
+
+    def _switch(self, offset: int) -> None:
+        self._starts.append(offset)
+        self._symbols.append(self._around[-1][1])
+
+    def at(self, offset: int) -> Symbol:
+        return self._symbols[bisect_right(self._starts, offset) - 1]
+
+
+def is_external(link: str) -> bool:
+    """Whether a link leaves the repository, or is only known once a template is filled in."""
+    return _EXTERNAL.match(link) is not None
+
+
+def folders_up(folder: str) -> Iterator[str]:
+    """A folder and all above it, up to the root."""
+    while folder:
+        yield folder
+        folder = dirname(folder)
+    yield ""

@@ -39,6 +39,8 @@ LANGUAGES = {
     "typescript": Entry(f"{_SCRIPT}:TYPESCRIPT", "script", (".ts", ".mts", ".cts")),
     "tsx": Entry(f"{_SCRIPT}:TSX", "script", (".tsx",)),
     "javascript": Entry(f"{_SCRIPT}:JAVASCRIPT", "script", (".js", ".jsx", ".mjs", ".cjs")),
+    "vue": Entry("codeken.languages.components:VUE", "script", (".vue",)),
+    "svelte": Entry("codeken.languages.components:SVELTE", "script", (".svelte",)),
     "go": Entry("codeken.languages.go:GO", "go", (".go",)),
     "gomod": Entry("codeken.languages.go:GO_MOD", "gomod", (), ("go.mod",), OUTLINE),
     "rust": Entry("codeken.languages.rust:RUST", "rust", (".rs",)),
@@ -52,9 +54,27 @@ LANGUAGES = {
     "ruby": Entry(
         "codeken.languages.ruby:RUBY", "ruby", (".rb", ".rake", ".gemspec", ".ru"), ("Gemfile", "Rakefile")
     ),
-    "json": Entry(f"{_SCRIPT}:MANIFEST", "json", (".json", ".jsonc"), depth=OUTLINE),
+    "kotlin": _outlined("kotlin", ".kt .kts"),
+    "swift": _outlined("swift", ".swift"),
+    "lua": _outlined("lua", ".lua"),
+    "racket": _outlined("racket", ".rkt"),
+    "vb": _outlined("vb", ".vb .vbs .bas"),
+    "shell": _outlined("shell", ".sh .bash .zsh .ksh", ".bashrc .bash_profile .zshrc .profile"),
+    "sql": _outlined("sql", ".sql .ddl .psql .pgsql .mysql .tsql .pks .pkb"),
+    "terraform": _outlined("terraform", ".tf .tfvars .tofu .hcl"),
+    "graphql": _outlined("graphql", ".graphql .graphqls .gql"),
+    "html": _outlined("html", ".html .htm .xhtml .jinja .jinja2 .njk"),
+    "css": _outlined("css", ".css .scss .less"),
+    "markdown": _outlined("markdown", ".md .markdown"),
+    "mdx": Entry("codeken.languages.markdown:MDX", "markdown", (".mdx",), depth=OUTLINE),
+    "json": _outlined("json", ".json .jsonc"),
+    "yaml": _outlined("yaml", ".yaml .yml"),
     "toml": _outlined("toml", ".toml", "Pipfile"),
 }
+
+
+NOT_CODE = frozenset({TEXT, "json", "yaml", "toml", "gomod", "markdown", "mdx", "html", "css"})
+"""Data, prose and looks, which rank below code."""
 
 
 @cache

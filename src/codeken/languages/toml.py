@@ -6,15 +6,15 @@ import json
 from collections.abc import Iterator
 from functools import partial
 from posixpath import basename
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+from tree_sitter import Node
 
 from codeken.core.facts import FileFacts
+from codeken.languages.grammars import parse_with
 from codeken.languages.keys import Key, declare_keys
 from codeken.languages.language import ParseLimits
 from codeken.languages.outlining import Outline, Outlined
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 _CARGO_KEYS = ("lib", "bin", "dependencies", "dev-dependencies")
 _CARGO_MEMBERS = {"package": "name", "workspace": "dependencies"}
@@ -23,8 +23,6 @@ _BRACKETS = {"table": "[{}]", "table_array_element": "[[{}]]"}
 
 class Toml(Outlined):
     def extract(self, path: str, text: str, limits: ParseLimits) -> FileFacts:
-        from codeken.languages.grammars import parse_with
-
         source = text.encode()
         syntax = parse_with("toml", source, limits)
         outline = Outline(path, source, syntax.error_line)

@@ -11,7 +11,7 @@ from collections.abc import Collection
 from math import log10, sqrt
 from typing import NamedTuple
 
-from codeken.core.symbols import FILE_KIND, Symbol
+from codeken.core.symbols import FILE_KIND, MINOR_KINDS, Symbol
 from codeken.navigate.pagerank import pagerank
 from codeken.navigate.wording import VALUE_KINDS
 from codeken.store.graph import Graph
@@ -58,7 +58,8 @@ def central_symbols(graph: Graph, users: Collection[str], homes: Collection[str]
     found = [
         Central(symbol, round(ranks[key] * _weight(symbol), 9), len(files[key]))
         for key, symbol in symbols.items()
-        if symbol.kind not in (FILE_KIND, "field") and symbol.short_name not in ("__init__", "constructor")
+        if symbol.kind not in (FILE_KIND, "field", *MINOR_KINDS)
+        and symbol.short_name not in ("__init__", "constructor")
     ]
     return sorted(found, key=lambda central: (-central.rank, central.symbol.path, central.symbol.line))
 

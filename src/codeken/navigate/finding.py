@@ -9,11 +9,12 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cache, lru_cache
+from itertools import islice
 from math import log
 from typing import NamedTuple
 
 from codeken.core.config import Config
-from codeken.core.symbols import FILE_KIND, Symbol
+from codeken.core.symbols import FILE_KIND, MINOR_KINDS, Symbol
 from codeken.core.terms import split_words, without_filler, word_terms
 from codeken.core.testfiles import is_test
 from codeken.navigate.mentions import mentions
@@ -37,6 +38,8 @@ _MOST_TERMS = 24
 _MOST_WEIGHED = 400
 # A word that this many symbols have says nothing by itself.
 _COMMON_TERM = 2000
+# So many keys and headings stand among the matches in code. The rest follow them all.
+_EARLY_MINOR = 3
 
 Graded = Iterable[tuple[Entry, float]]
 """Matches of one way, each with its distance from the query: the lower, the better."""
@@ -60,6 +63,7 @@ def find_symbols(
     ranked: dict[int, str] = {}
     # Tests have long names that hold any word, so their inexact matches wait for the source's.
     waiting: dict[int, str] = {}
+    minor: dict[int, str] = {}
 
     def successes() -> set[str]:
         return {*ranked.values(), *waiting.values()}
@@ -67,8 +71,14 @@ def find_symbols(
     for how, way in _Ways(graph, query).in_order(successes):
         if how not in _BY_NAME:
             ranked |= {key: earlier for key, earlier in waiting.items() if key not in ranked}
+        if how != EXACT:
+            ranked |= {
+                k: way for k, way in islice(minor.items(), _EARLY_MINOR) if way == EXACT or how == TEXT
+            }
         if len(ranked) > limit:
             break
+        if how in (SPELLING, PARTIAL) and (EXACT in minor.values() or WORDS in minor.values()):
+            continue
         graded = [
             (entry, distance)
             for entry, distance in way
@@ -76,8 +86,11 @@ def find_symbols(
         ]
         may_wait = how in _BY_NAME and "test" not in query.lower()
         for entry in _best_first(graph, graded, in_tests):
-            (waiting if may_wait and in_tests(entry.path) else ranked).setdefault(entry.id, how)
-    ranked |= {key: how for key, how in waiting.items() if key not in ranked}
+            if entry.kind in MINOR_KINDS and not kinds:
+                minor.setdefault(entry.id, how)
+            else:
+                (waiting if may_wait and in_tests(entry.path) else ranked).setdefault(entry.id, how)
+    ranked |= {key: how for key, how in (waiting | minor).items() if key not in ranked}
     # Overloads fold into one, so some spare symbols are loaded.
     wanted = list(ranked)[: 3 * limit + 20]
     symbols = graph.symbols(wanted)

@@ -13,7 +13,7 @@ from codeken.core.testfiles import is_test
 from codeken.core.text import decode
 from codeken.index import reading
 from codeken.index.repository import Repository
-from codeken.languages.registry import TEXT
+from codeken.languages.registry import NOT_CODE
 from codeken.navigate.refs import innermost
 from codeken.navigate.scope import Scope
 from codeken.navigate.sources import without_key_blocks
@@ -69,7 +69,7 @@ def searcher(pattern: str, is_regex: bool, ignore_case: bool) -> Search:
 def grep_files(repository: Repository, search: Search, scope: Scope, limit: int | None) -> Hits:
     """Source comes first, then tests, then other text; each by path."""
     records = [record for record in repository.graph.files().values() if record.path in scope]
-    records.sort(key=lambda record: (record.language == TEXT, is_test(record.path, repository.config)))
+    records.sort(key=lambda record: (record.language in NOT_CODE, is_test(record.path, repository.config)))
     hits: list[Hit] = []
     total = files = skipped = 0
     for record in records:

@@ -13,7 +13,7 @@ from codeken.core.symbols import Symbol, SymbolData
 from codeken.core.testfiles import is_test
 from codeken.core.tokens import estimate
 from codeken.index.repository import Repository
-from codeken.languages.registry import TEXT
+from codeken.languages.registry import NOT_CODE
 from codeken.navigate.centrality import central_symbols
 from codeken.navigate.entries import Entry, entry_points
 from codeken.navigate.scope import Scope
@@ -26,7 +26,6 @@ _ENTRY_SHARE = 0.15
 _MOST_SCRIPTS = 3
 # Each further symbol of a file counts for this much less, so that one file cannot fill the map.
 _CROWDING = 0.8
-_NOT_CODE = (TEXT, "json")
 
 
 class EntryPoint(SymbolData, frozen=True):
@@ -46,7 +45,7 @@ class Map(msgspec.Struct, frozen=True):
 def map_of(repository: Repository, scope: Scope, budget: int) -> Map:
     graph, languages = repository.graph, repository.graph.languages()
     tests = {path for path in languages if is_test(path, repository.config)}
-    code = {path for path, language in languages.items() if language not in _NOT_CODE}
+    code = {path for path, language in languages.items() if language not in NOT_CODE}
     inside = {path for path in code if path in scope}
     shown = inside - tests or inside
     entries = entry_points(graph, Sources(repository), shown, languages.keys() - code - tests)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import posixpath
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import takewhile
 
 import msgspec
 from msgspec.structs import asdict
@@ -104,7 +105,7 @@ def _outlined(symbol: Symbol, depth: int, set_by_method: bool = False) -> Outlin
 def outline_lines(symbols: Sequence[Outlined], every_field: bool = False) -> list[str]:
     """A line for each symbol. Fields that methods set share one, as do all plain fields if there are many."""
     owners = {symbol.name.rpartition(".")[0] for symbol in symbols}
-    plain = {s.handle for s in symbols if s.kind == "field" and s.depth and s.name not in owners}
+    plain = {s.handle for s in symbols if s.kind in ("field", "column") and s.depth and s.name not in owners}
     shared = {symbol.handle for symbol in symbols if symbol.set_by_method}
     if len(plain - shared) > _MOST_FIELD_LINES and not every_field:
         shared |= plain
@@ -114,13 +115,22 @@ def outline_lines(symbols: Sequence[Outlined], every_field: bool = False) -> lis
             owner, _, name = symbol.name.rpartition(".")
             fields[owner].append(name)
     lines = []
-    for symbol in symbols:
+    for place, symbol in enumerate(symbols):
         indent = "  " * symbol.depth
-        if symbol.handle not in shared:
+        if _is_inner_key(symbol) and not every_field:
+            if place == 0 or not _is_inner_key(symbols[place - 1]):
+                keys = [key.signature for key in takewhile(_is_inner_key, symbols[place:])]
+                lines.append(indent + some_of(keys, _FIELDS_SHOWN))
+        elif symbol.handle not in shared:
             lines.append(indent + listed(symbol, qualified=symbol.depth == 0))
         elif names := fields.pop(symbol.name.rpartition(".")[0], None):
             lines.append(f"{indent}fields: {some_of(names, _FIELDS_SHOWN)}")
     return lines
+
+
+def _is_inner_key(symbol: Outlined) -> bool:
+    """With a line each, these would make the outline as long as the file."""
+    return symbol.kind == "key" and symbol.depth > 0
 
 
 def outline_header(outline: Outline, lines: Sequence[str]) -> str:

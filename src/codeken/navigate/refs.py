@@ -8,7 +8,15 @@ from collections.abc import Sequence
 from codeken.core.config import Config
 from codeken.core.errors import KenError, NotFoundError
 from codeken.core.facts import Role
-from codeken.core.symbols import CALLABLE_KINDS, FILE_KIND, Symbol, SymbolData, file_symbol_id, ids_of_handle
+from codeken.core.symbols import (
+    CALLABLE_KINDS,
+    FILE_KIND,
+    MINOR_KINDS,
+    Symbol,
+    SymbolData,
+    file_symbol_id,
+    ids_of_handle,
+)
 from codeken.core.testfiles import is_test
 from codeken.navigate.overloads import principals
 from codeken.navigate.spelling import similar_names
@@ -21,6 +29,8 @@ _SUGGESTIONS = 3
 _AT_LINE = re.compile(r"(.+?)(?::|#L)(\d{1,9})(?:[-:]L?\d+)?:?")
 # `::` is how pytest names a test.
 _BEFORE_NAME = re.compile(r"#|::?")
+# Their names start with a sort, as `aws_vpc.main` does, and are seldom written without it.
+_ADDRESSED_KINDS = ("resource", "data", "module", "output")
 _PACKAGE_FILES = ("__init__", "index")
 
 
@@ -82,7 +92,8 @@ def _exact(graph: Graph, ref: str) -> list[Symbol]:
     if "." in ref and [file.path for file in files] == [ref]:
         return files
     found = files + _named(graph, ref) or _at_line(graph, ref) or _in_file(graph, ref)
-    return found or _dotted(graph, ref) or _inherited(graph, ref)
+    found = found or _dotted(graph, ref) or _inherited(graph, ref)
+    return found if found or folder_named(graph, ref) else _named(graph, ref, minor=True)
 
 
 def _at_line(graph: Graph, ref: str) -> list[Symbol]:
@@ -102,26 +113,34 @@ def _in_file(graph: Graph, ref: str) -> list[Symbol]:
     for separator in list(_BEFORE_NAME.finditer(ref))[:8]:
         name, found = ref[separator.end() :].replace("::", "."), []
         for file in files_named(graph, ref[: separator.start()]):
-            symbols = [s for s in graph.symbols_in(file.path)[1:] if _ends_with(s.name, name)]
+            own = graph.symbols_in(file.path)[1:]
+            symbols = [s for s in own if _ends_with(s.name, name)] or [s for s in own if _has_anchor(s, name)]
             found += [symbol for symbol in symbols if symbol.name == name] or symbols
         if found:
             return principals(graph, found)
     return []
 
 
-def _named(graph: Graph, name: str) -> list[Symbol]:
-    namesakes = graph.symbols_named(name.rpartition(".")[2])
+def _has_anchor(symbol: Symbol, anchor: str) -> bool:
+    """Whether a link would name a heading so, as `#from-source` does "From source"."""
+    title = symbol.signature.lstrip("# ").lower()
+    return symbol.kind == "section" and re.sub(r"[^\w -]", "", title).replace(" ", "-") == anchor.lower()
+
+
+def _named(graph: Graph, name: str, minor: bool = False) -> list[Symbol]:
+    """Either code, or with `minor` the keys, headings and their like."""
+    namesakes = [s for s in graph.symbols_named(name.rpartition(".")[2]) if (s.kind in MINOR_KINDS) == minor]
     found = [s for s in namesakes if s.kind != FILE_KIND and _ends_with(s.name, name)]
     in_full = [symbol for symbol in found if symbol.name == name]
     if in_full and len(in_full) < len(found):
         # A function's local is no rival of a symbol that has this very name, nor is a field of a definition.
         parents = graph.symbols(symbol.parent for symbol in found)
         is_defined = any(s.kind not in VALUE_KINDS and not is_test(s.path, Config()) for s in in_full)
-        minor = (*VALUE_KINDS, "property") if is_defined else ()
+        lesser = (*VALUE_KINDS, "property", *_ADDRESSED_KINDS) if is_defined else ()
         found = [
             s
             for s in found
-            if s.name == name or (s.kind not in minor and parents[s.parent].kind not in CALLABLE_KINDS)
+            if s.name == name or (s.kind not in lesser and parents[s.parent].kind not in CALLABLE_KINDS)
         ]
     return principals(graph, found)
 
@@ -131,7 +150,8 @@ def _dotted(graph: Graph, ref: str) -> list[Symbol]:
     if "." not in ref or "/" in ref:
         return []
     last = ref.rpartition(".")[2]
-    namesakes = [s for s in graph.symbols_named(last) if s.kind != FILE_KIND and ref.endswith(f".{s.name}")]
+    code = [s for s in graph.symbols_named(last) if s.kind != FILE_KIND and s.kind not in MINOR_KINDS]
+    namesakes = [symbol for symbol in code if ref.endswith(f".{symbol.name}")]
     modules = [(symbol, _module_of(symbol.path), ref.removesuffix(f".{symbol.name}")) for symbol in namesakes]
     found = _python_modules(graph, ref)
     found += [symbol for symbol, module, written in modules if _ends_with(module, written)]
@@ -219,6 +239,7 @@ def _nearest(graph: Graph, name: str, paths: set[str]) -> list[Symbol]:
     owner, _, last = name.lower().rpartition(".")
     likeness = {last: 1.0} | similar_names(graph, last)
     found = [s for s in symbols_named_any(graph, likeness) if s.kind != FILE_KIND]
+    found = [s for s in found if s.kind not in MINOR_KINDS or s.path in paths] or found
     at_home = [s for s in found if s.path in paths or (owner and f".{owner}." in f".{s.name.lower()}")]
     ranked = sorted(_source_first(at_home or found), key=lambda s: -likeness.get(s.short_name.lower(), 1))
     best = likeness.get(ranked[0].short_name.lower(), 1) if ranked else 0

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from codeken.core.redact import redact
-from codeken.core.symbols import CALLABLE_KINDS, FILE_KIND, Symbol, SymbolData
+from codeken.core.symbols import CALLABLE_KINDS, FILE_KIND, MINOR_KINDS, Symbol, SymbolData
 
 AnySymbol = Symbol | SymbolData
 
@@ -36,18 +36,24 @@ def declaration(symbol: AnySymbol, qualified: bool = True, width: int | None = _
     """The signature, as in `def Cart.total(self, tax)`. It is shortened to about `width`."""
     if symbol.kind == FILE_KIND:
         return FILE_KIND
+    if symbol.kind in MINOR_KINDS and symbol.kind != "column":
+        return clipped(_part_of_a_document(symbol, qualified), width or len(symbol.name) + _SIGNATURE_WIDTH)
     owner, _, short_name = symbol.name.rpartition(".")
     name = symbol.name if qualified else short_name
     # The name may be written with a receiver, as in `self.total` or `Cart.prototype.total`.
-    written = re.search(rf"(?<![\w$.])(?:[\w$]+\.)*{re.escape(short_name)}(?![\w$])", symbol.signature)
+    written = re.search(
+        rf"(?<![\w$.])(?:[\w$]+(?:\.|::?))*{re.escape(short_name)}(?![\w$])", symbol.signature
+    )
     before = symbol.signature[: written.start()] if written else ""
-    if written is None or before.count("(") > before.count(")"):
+    # A name in open brackets is a parameter's, except as in Lisp's `define (total cart)`.
+    is_lisp = before.endswith(" (") and "=>" not in symbol.signature
+    if written is None or (before.count("(") > before.count(")") and not is_lisp):
         text = f"{name} {symbol.signature}" if symbol.signature else f"{symbol.kind} {name}"
     elif owner:
         text = before + name + symbol.signature[written.end() :]
     else:
         text = symbol.signature
-    if symbol.kind == "property" and not re.match(r"(?:\w+ )*?[gs]et ", text):
+    if symbol.kind == "property" and not re.match(r"(?:\w+ )*?(?:[gs]et|va[lr]|Property) ", text):
         text = "property " + text.removeprefix("def ")
     if width is None:
         return text
@@ -56,6 +62,13 @@ def declaration(symbol: AnySymbol, qualified: bool = True, width: int | None = _
     if len(text) > width and symbol.kind in CALLABLE_KINDS:
         text = _without_parameter_types(text)
     return clipped(text, width + len(owner))
+
+
+def _part_of_a_document(symbol: AnySymbol, qualified: bool) -> str:
+    """A key needs the keys above it to make sense, and a heading does not."""
+    if symbol.kind == "key" and qualified and symbol.name not in symbol.signature:
+        return symbol.name
+    return symbol.signature or symbol.name
 
 
 def _without_parameter_types(signature: str) -> str:

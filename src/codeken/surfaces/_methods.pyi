@@ -43,6 +43,13 @@ class Methods:
     ) -> dict[str, Any]:
         """Find symbols and files, best first."""
 
+    def flavors(
+        self,
+        *,
+        evidence: bool = False,
+    ) -> dict[str, Any]:
+        """List the frameworks of each package, with their versions and a confidence."""
+
     def flow(
         self,
         ref: str | PathLike[str],
@@ -100,6 +107,16 @@ class Methods:
         limit: int | None = None,
     ) -> dict[str, Any]:
         """List every use of a type, constant, field or function, each with its role."""
+
+    def routes(
+        self,
+        pattern: str | None = None,
+        *,
+        method: str | None = None,
+        path: str | PathLike[str] | None = None,
+        limit: int | None = None,
+    ) -> dict[str, Any]:
+        """List the HTTP endpoints, each with its full path and its handler."""
 
     def show(
         self,
@@ -161,6 +178,11 @@ class Methods:
         jobs: int | None = None,
     ) -> dict[str, Any]:
         """Bring the graph up to date now."""
+
+    def languages(
+        self,
+    ) -> dict[str, Any]:
+        """List the languages, each with its depth and its extensions."""
 
     def status(
         self,

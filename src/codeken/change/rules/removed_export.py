@@ -9,6 +9,7 @@ from codeken.change.findings import WARNING, Finding
 from codeken.core.facts import Role
 from codeken.core.symbols import FILE_KIND, Symbol
 from codeken.core.testfiles import is_test
+from codeken.languages import registry
 from codeken.link.problems import MISSING_SYMBOL
 
 RULE = "removed-export"
@@ -35,6 +36,8 @@ def findings(evidence: Evidence) -> Iterator[Finding]:
 def _was_public(evidence: Evidence, symbol: Symbol) -> bool:
     if not symbol.exported or symbol.kind in (FILE_KIND, "variable", "field"):
         return False
+    if registry.entries()[evidence.before.languages[symbol.path]].depth != registry.DEEP:
+        return False  # An outline misses too many uses to say that there are none.
     goes_with_its_owner = "." in symbol.name and symbol.parent in evidence.removed
     is_in_a_test = is_test(symbol.path, evidence.repository.config)
     return not (goes_with_its_owner or is_in_a_test or evidence.is_unreadable(symbol.path))
