@@ -145,9 +145,9 @@ class Frame:
 
     def callees(self, call: e.Call) -> Targets:
         """What a call names, after any choice among overloads."""
-        targets = self.targets(call.callee)
         if not self._file.language.overloads_by_type:
-            return targets
+            return self.targets(call.callee)
+        targets = self.targets(call.callee, as_type=call.constructs)
         node = self._nodes[call.callee]
         if type(node) is e.Member and self._file.language.extension_scope:
             targets = self._evaluator.shared.with_extensions(targets, self.value(node.owner), node.name)

@@ -171,8 +171,11 @@ class _Linking:
 
     def _add_call(self, reference: Reference, call: Call, targets: Targets) -> None:
         receiver_unknown = False
-        if len(targets) > 1 and self._file.language.overloads_by_type:
-            targets = targets[:1]  # The arguments fit none of them.
+        if self._file.language.overloads_by_type:
+            # If the arguments fit none of several, a base from outside may have the one that they fit.
+            first = targets[0] if targets else ANYTHING
+            is_unfit = type(first) is Found and first.one_of_several and first.overload < 0
+            targets = () if is_unfit else (first,)
         elif _are_too_many(targets):
             targets = (ANYTHING,)
         for target in targets:

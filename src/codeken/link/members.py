@@ -176,7 +176,8 @@ class Members:
         while further and (further := self.inherited(owner.declaration, name, False, further.place + 1)):
             if further.place < end:
                 targets += self._found(further, owner, receiver, rule, as_type=False)
-        if is_inherited and any(type(ancestor) is not Instance for ancestor in lineage.order):
+        has_unseen_bases = any(type(ancestor) is not Instance for ancestor in lineage.order)
+        if is_inherited and (has_unseen_bases or self._prelude_has(language, language.root_class, name)):
             return tuple([replace(t, one_of_several=True) if type(t) is Found else t for t in targets])
         return targets
 

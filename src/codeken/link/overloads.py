@@ -52,10 +52,10 @@ class Overloads:
     def select(self, targets: Targets, site: Site) -> Targets:
         """Of several functions, the one that a call runs. All of them, if it fits none."""
         found = [t for t in targets if type(t) is Found and type(t.declaration.definition) is FunctionDef]
-        if not found or (
-            len(found) == 1 and len(getattr(found[0].declaration.definition, "signatures", ())) < 2
-        ):
-            return tuple(found) or targets
+        if not found:
+            return targets
+        if len(found) == 1 and not found[0].one_of_several and len(found[0].declaration.symbols) < 2:
+            return tuple(found)
         functions = [self._evaluator.value_of(target) for target in found]
         choice = self.choose([function for function in functions if type(function) is Function], site)
         if choice is None:
@@ -99,7 +99,7 @@ class Overloads:
     def takes_receiver(self, declaration: Declaration, signature: Signature, receiver: Value) -> bool:
         wanted = self._evaluator.value_in(declaration.file, signature.parameters[0].value)
         cost = self._cost(wanted, receiver)
-        return cost < _CONVERTED and (cost != _MAY_BE_A_SUBTYPE or type(wanted) is External)
+        return cost <= _TAKES_ANYTHING and (cost != _MAY_BE_A_SUBTYPE or type(wanted) is External)
 
     def _cost_of_call(self, function: Function, signature: Signature, site: Site) -> int:
         evaluator, file = self._evaluator, function.declaration.file

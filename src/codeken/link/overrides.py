@@ -65,6 +65,9 @@ def _alike(
     theirs = [one for one in _signatures(other) if one.declares_only or not declarations_only]
     if own is None or not mine or not other.file.language.overloads_by_type:
         return [] if declarations_only else other.symbols
+    is_sole = len(theirs) == 1 and len(theirs[0].parameters) == len(mine[0].parameters)
+    if is_sole and not other.file.language.inherits_overloads:
+        return [theirs[0].symbol]
     pair = Function(own), mine[0]
     return [one.symbol for one in theirs if evaluator.overloads.are_alike(pair, (Function(other), one))][:1]
 

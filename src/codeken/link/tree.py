@@ -115,8 +115,9 @@ class File:
 class Sources(Protocol):
     """Where a tree's facts come from."""
 
-    languages: Mapping[str, str]
-    """The language of every file."""
+    @property
+    def languages(self) -> Mapping[str, str]:
+        """The language of every file."""
 
     def interface(self, path: str) -> Interface: ...
 

@@ -8,7 +8,7 @@ from tree_sitter import Node
 
 from codeken.core import expressions as e
 from codeken.core.expressions import NOTHING, UNKNOWN, Expr
-from codeken.core.facts import DELEGATE, Role
+from codeken.core.facts import DELEGATE, FunctionDef, Role
 from codeken.languages.cpp.declarations import bind_names
 from codeken.languages.cpp.types import bind_parameters, read_declarator
 from codeken.languages.cpp.walk import MACRO_MARK, NODES, CWalk
@@ -101,8 +101,11 @@ def _call(walk: CWalk, node: Node) -> Expr:
         walk.record_call(e.Call(made.type, arguments, constructs=True), token)
         return walk.facts.builtin("unique_ptr", type_arguments[0])
     # A pack stands for any number of arguments, and a macro may take what is no expression.
-    is_counted = not node.has_error and not _UNCOUNTED.search(
-        walk.text(node.child_by_field_name("arguments"))
+    # `::name` is how code asks for the system's function past a namesake of its own.
+    is_counted = (
+        not node.has_error
+        and not walk.text(function).startswith("::")
+        and not _UNCOUNTED.search(walk.text(node.child_by_field_name("arguments")))
     )
     return walk.record_call(
         e.Call(callee, arguments * is_counted, (), not is_counted, False, type_arguments), token
@@ -114,8 +117,23 @@ def _named_callee(walk: CWalk, function: Node) -> tuple[Expr, Node | None, tuple
     if function.type != "identifier":
         return callee, token, type_arguments
     name = walk.text(token)
-    if not walk.lookup(name)[1]:
+    local = walk.scope.find(name)
+    if local is not None and not local.is_definition:
         return callee, None, ()
+    if (
+        walk.is_cpp
+        and local
+        and callee == local.declared
+        and type(walk.facts.definitions.get(walk.key_of(local.declared))) is FunctionDef
+    ):
+        # One of this file's own does not hide its overloads elsewhere.
+        return (
+            walk.facts.either(
+                [callee, *[walk.facts.member(scope, name) for scope in walk.open_namespaces()]]
+            ),
+            token,
+            (),
+        )
     macro = walk.facts.member(walk.root, name + MACRO_MARK)
     return walk.facts.first_of([callee, macro], fallback=0), token, ()
 

@@ -21,9 +21,13 @@ _ONLY_IN_CPP = re.compile(
 
 def extract(path: str, text: str, limits: ParseLimits, is_cpp: bool) -> FileFacts:
     source = text.encode()
-    is_cpp = is_cpp or (not path.endswith(".c") and _ONLY_IN_CPP.search(source) is not None)
+    may_be_either = not is_cpp and not path.endswith(".c")
+    is_cpp |= may_be_either and _ONLY_IN_CPP.search(source) is not None
     readable = without_annotations(source) + b"\n"
     syntax = parse(grammar(is_cpp), readable, limits, without_likely_annotations, first_branches_only)
+    if may_be_either and not is_cpp and syntax.error_line:
+        as_cpp = parse(grammar(True), readable, limits, without_likely_annotations, first_branches_only)
+        syntax, is_cpp = (syntax, False) if as_cpp.error_line else (as_cpp, True)
     # A macro that takes a type or a statement is an error to the grammar, but to no compiler.
     syntax = syntax if hides_code(syntax) else syntax._replace(error_line=0)
     walk = CWalk(path, source, syntax, is_cpp)

@@ -42,6 +42,9 @@ def inside_qualifier(walk: CWalk, qualifier: list[Node | None]) -> Iterator[str]
     whole = facts.instance(owners[-1][0], *owners[-1][2])
     facts.definitions.setdefault(key, ClassDef(0, Form.PART, type_parameters=walk.template, part_of=whole))
     facts.share(parts_name(names[-1]), key)
+    walk.template = (
+        () if any(arguments for _, _, arguments in owners) else walk.template
+    )  # It was the class's.
     with walk.inside(Kind.CLASS, key) as scope:
         scope.owner, scope.receiver = key, facts.add(e.SelfOf(key))
         # The qualifier may as well be a namespace, or a class inside another.

@@ -78,7 +78,7 @@ def declared_type(walk: CWalk, base: Expr, declarator: Declarator) -> Expr:
 
 def bind_parameters(walk: CWalk, function: Node) -> tuple[Parameter, ...]:
     listed = function.child_by_field_name("parameters")
-    parameters = []
+    parameters: list[Parameter] = []
     for written in children(listed):
         if walk.text(written) == "void":
             continue

@@ -60,6 +60,10 @@ class CWalk(TypedWalk):
             scope = scope.parent
         return scope
 
+    def open_namespaces(self) -> list[Expr]:
+        names = [name for name in self.namespaces if f"{self.namespace}.".startswith(f"{name}.")]
+        return [self.facts.add(e.Imported(NAMESPACE + name)) for name in names]
+
     def key_for(self, name: str) -> str:
         home = self.home()
         if home.kind is Kind.MODULE:

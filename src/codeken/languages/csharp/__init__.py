@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from pathlib import Path
+from posixpath import basename, dirname
 
 from codeken.core.facts import CALL_MARK, SCOPE_MARK, FileFacts
 from codeken.languages.language import Language, Layout, Location, Package, ParseLimits, SharedScope
@@ -34,7 +35,17 @@ class CSharp(Language):
         return SharedScope(name) if is_ours else Package(specifier)
 
     def enclosing_files(self, layout: Layout, path: str, name: str) -> list[str]:
-        return layout.files_sharing(GLOBAL_USINGS)
+        """Those with global usings that lie at the top of this file's project, or one folder below it."""
+        files = layout.files_sharing(GLOBAL_USINGS)
+        above = [file for file in files if _encloses(dirname(file), path)]
+        below = [file for file in files if basename(dirname(file)) == "Properties"]
+        return sorted(
+            above + [file for file in below if _encloses(dirname(dirname(file)), path)], key=len, reverse=True
+        )
+
+
+def _encloses(folder: str, path: str) -> bool:
+    return not folder or path.startswith(f"{folder}/")
 
 
 def scope_name(namespace: str) -> str:

@@ -12,7 +12,7 @@ from codeken.core.facts import SCOPE_MARK, FileFacts, ForwardDef, Role
 from codeken.languages.csharp import GLOBAL_USINGS, ROOT, code, scope_name  # noqa: F401
 from codeken.languages.csharp.walk import NODES, CSharpWalk
 from codeken.languages.language import ParseLimits
-from codeken.languages.toolkit.conditionals import first_branches_only
+from codeken.languages.toolkit.conditionals import every_branch, first_branches_only
 from codeken.languages.toolkit.scopes import Kind, Scope
 from codeken.languages.toolkit.syntax import parse
 from codeken.languages.toolkit.walk import children, has_token
@@ -22,7 +22,10 @@ _GRAMMAR = Language(tree_sitter_c_sharp.language())
 
 def extract(path: str, text: str, limits: ParseLimits) -> FileFacts:
     source = text.encode()
-    syntax = parse(_GRAMMAR, source, limits, first_branches_only)
+    # The grammar reads only one branch of a conditional, so it first gets them all, as plain code.
+    syntax = parse(_GRAMMAR, plain := every_branch(source), limits)
+    if syntax.error_line and plain != source:
+        syntax = parse(_GRAMMAR, source, limits, first_branches_only)
     walk = CSharpWalk(path, source, syntax)
     walk.imports_methods = True  # A project file, or any other file, can hold a `global using static`.
     walk.module.searched = (walk.facts.add(e.Imported(ROOT)),)
@@ -38,8 +41,8 @@ def _namespace(walk: CSharpWalk, node: Node) -> None:
         walk.facts.share(scope_name(walk.namespace) + SCOPE_MARK)
         walk.scope = Scope(walk.scope, Kind.MODULE, "", outer.symbol)
         walk.scope.searched = (walk.facts.add(e.Imported(walk.namespace)),)
-    for part in children(node)[1:]:
-        walk.visit(part)
+    for member in children(node)[1:]:
+        walk.visit(member)
     if node.type == "namespace_declaration":
         walk.scope, walk.namespace = outer, outer_name
 

@@ -95,7 +95,7 @@ def _local_function(walk: CSharpWalk, node: Node) -> None:
     name = walk.text(token)
     if name not in walk.scope.names:
         walk.bind(name, walk.facts.defined(walk.unnamed_key(name)), is_definition=True)
-    key = getattr(walk.facts.nodes[walk.scope.names[name].declared], "key", "") or walk.unnamed_key(name)
+    key = walk.key_of(walk.scope.names[name].declared) or walk.unnamed_key(name)
     symbol = walk.new_symbol(
         "function", token, node, head(walk, node, node.child_by_field_name("body")), False
     )

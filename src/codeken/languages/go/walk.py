@@ -51,7 +51,7 @@ class GoWalk(TypedWalk):
         return values
 
     def bind_parameters(self, listed: Node | None) -> list[Parameter]:
-        parameters = []
+        parameters: list[Parameter] = []
         for group in children(listed):
             value, is_variadic = self.type_in(group), group.type == "variadic_parameter_declaration"
             passing = Passing.OTHER_POSITIONS if is_variadic else Passing.POSITION

@@ -15,7 +15,8 @@ from codeken.languages.toolkit.typed import ITEM
 from codeken.languages.toolkit.walk import children, first_child
 
 _TESTS = frozenset({"==", "!=", "<", ">", "<=", ">=", "&&", "||", "!"})
-_FROM_A_PACKAGE = re.compile(r"(?:[a-z]\w*\.){2,}[A-Z][a-z]\w*")
+_FROM_A_PACKAGE = re.compile(r"(?:[a-z]\w*\.)+[A-Z][a-z]\w*")
+_LONGEST_NAME = 300
 _LITERALS = {"character_literal": "char", "true": "boolean", "false": "boolean"}
 
 NODES.on("block", "for_statement", "catch_clause", "try_with_resources_statement", "switch_rule")(
@@ -66,7 +67,8 @@ def _fraction(walk: JavaWalk, node: Node) -> Expr:
 @NODES.on("field_access")
 def _field(walk: JavaWalk, node: Node) -> Expr:
     token = node.child_by_field_name("field")
-    if token is not None and _FROM_A_PACKAGE.fullmatch(text := walk.text(node)):
+    text = walk.text(node) if node.end_byte - node.start_byte < _LONGEST_NAME else ""
+    if token is not None and _FROM_A_PACKAGE.fullmatch(text) and not walk.scope.find(text.partition(".")[0]):
         named = walk.qualified(text)
         walk.refer(named, Role.READ, walk.text(token), token)
         return named

@@ -103,7 +103,12 @@ def _leave(walk: RustWalk, node: Node) -> Expr:
 @NODES.on(*_PATHS)
 def _path(walk: RustWalk, node: Node) -> Expr:
     value, is_definition = walk.lookup(walk.text(node)) if not node.child_count else (UNKNOWN, True)
-    return walk.path(walk.segments(node), Role.READ) if is_definition and node.type != "self" else value
+    if not is_definition or node.type == "self":
+        return value
+    segments = walk.segments(node)
+    named, name = walk.path(segments, Role.READ), walk.text(segments[-1])
+    may_be_a_unit_struct = name[:1].isupper() and not name.isupper() and name != "None"
+    return walk.any_of([walk.facts.instance(named), named]) if may_be_a_unit_struct else named
 
 
 @NODES.on("field_expression")

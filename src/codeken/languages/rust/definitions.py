@@ -178,9 +178,7 @@ def define_impl(walk: RustWalk, node: Node) -> None:
         scope.receiver = definition.part_of = walk.type_of(written)
         if trait is not None and not any(child.type == "!" for child in node.children):
             local = scope.find(owner)
-            implementer = (
-                walk.type_symbols.get(getattr(facts.nodes[local.declared], "key", "")) if local else None
-            )
+            implementer = walk.type_symbols.get(walk.key_of(local.declared)) if local else None
             with walk.inside(symbol=implementer):
                 definition.bases = (walk.base_type(trait),)
                 walk.refer(facts.add(e.SelfOf(key)), Role.INHERIT, owner, trait)

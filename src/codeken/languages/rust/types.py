@@ -100,7 +100,7 @@ def type_parameters(walk: RustWalk, item: Node) -> tuple[Expr, ...]:
 
 def _add_bound(walk: RustWalk, name: str, bound: Expr) -> None:
     local = walk.scope.find(name)
-    key = getattr(walk.facts.nodes[local.declared], "key", "") if local else ""
+    key = walk.key_of(local.declared) if local else ""
     parameter = walk.facts.definitions.get(key)
     if type(parameter) is not TypeParameterDef:
         return

@@ -9,6 +9,10 @@ from codeken.languages.toolkit.syntax import blank
 _DIRECTIVE = re.compile(rb"^[ \t]*+#[ \t]*+(if|elif|else|endif)(?:[^\n\\]|\\.)*+", re.MULTILINE | re.DOTALL)
 
 
+def every_branch(source: bytes) -> bytes:
+    return _DIRECTIVE.sub(lambda directive: blank(directive[0]), source) if b"#" in source else source
+
+
 def first_branches_only(source: bytes) -> bytes:
     text = bytearray(source)
     skipping_from: list[int | None] = []

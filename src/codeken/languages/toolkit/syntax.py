@@ -46,8 +46,8 @@ def parse(
     reader = _Reader(grammar, limits.seconds)
     syntax = reader.read(source)
     for simplified in simplify:
-        if syntax.error_line and (text := simplified(syntax.source)) != syntax.source:
-            syntax = min(syntax, reader.read(text), key=lambda tried: _damage(tried.root))
+        if syntax.error_line and (simpler := simplified(syntax.source)) != syntax.source:
+            syntax = min(syntax, reader.read(simpler), key=lambda tried: _damage(tried.root))
     error_line = syntax.error_line
     if error_line:
         syntax = _repaired(reader, syntax)

@@ -104,9 +104,13 @@ class TypedWalk(Walk):
             self.refer(value, role, name, token)
         return value
 
-    def _is_type_parameter(self, value: Expr) -> bool:
+    def key_of(self, value: Expr) -> str:
+        """The key of a definition of this file; empty for any other value."""
         node = self.facts.nodes[value]
-        return type(node) is e.Defined and type(self.facts.definitions.get(node.key)) is TypeParameterDef
+        return node.key if type(node) is e.Defined else ""
+
+    def _is_type_parameter(self, value: Expr) -> bool:
+        return type(self.facts.definitions.get(self.key_of(value))) is TypeParameterDef
 
     def read_member(self, owner: Expr, token: Node | None, role: Role = Role.READ, mark: str = "") -> Expr:
         if not owner or token is None:
