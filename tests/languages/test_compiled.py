@@ -36,8 +36,8 @@ PROJECTS = {
     "cpp": {
         "cart.h": "class Priced { virtual void price() = 0; };\nclass Cart {\npublic:\n"
         "// total adds it up.\nvoid total(int tax) {}\n};\n",
-        "api.cc": '#include "cart.h"\nclass Api : Priced { void price() override {} };\n"
-        "void order(Cart c) { c.total(1); }\n',
+        "api.cc": '#include "cart.h"\nclass Api : Priced { void price() override {} };\n'
+        "void order(Cart c) { c.total(1); }\n",
     },
 }
 EDITS = {

@@ -120,12 +120,7 @@ def _named_callee(walk: CWalk, function: Node) -> tuple[Expr, Node | None, tuple
     local = walk.scope.find(name)
     if local is not None and not local.is_definition:
         return callee, None, ()
-    if (
-        walk.is_cpp
-        and local
-        and callee == local.declared
-        and type(walk.facts.definitions.get(walk.key_of(local.declared))) is FunctionDef
-    ):
+    if walk.is_cpp and local and type(walk.facts.definitions.get(walk.key_of(local.declared))) is FunctionDef:
         # One of this file's own does not hide its overloads elsewhere.
         return (
             walk.facts.either(

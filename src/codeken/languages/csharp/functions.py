@@ -53,7 +53,8 @@ def bind_parameters(walk: CSharpWalk, listed: Node | None) -> tuple[Parameter, .
             else (Passing.EITHER, value)
         )
         parameters.append(Parameter(name, passing, optional, one, walk.text_in(node, "type")))
-    return tuple(parameters)
+    # The branches of a conditional may each declare the same parameter.
+    return tuple({parameter.name: parameter for parameter in parameters}.values())
 
 
 def read_function(walk: CSharpWalk, node: Node, symbol: Symbol) -> Signature:
