@@ -49,7 +49,7 @@ def declaration(symbol: AnySymbol, qualified: bool = True, width: int | None = _
     is_lisp = before.endswith(" (") and "=>" not in symbol.signature
     if written is None or (before.count("(") > before.count(")") and not is_lisp):
         text = f"{name} {symbol.signature}" if symbol.signature else f"{symbol.kind} {name}"
-    elif owner:
+    elif owner and f"{owner})" not in before:  # Go's receiver names the owner already.
         text = before + name + symbol.signature[written.end() :]
     else:
         text = symbol.signature
