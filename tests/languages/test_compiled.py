@@ -165,3 +165,14 @@ def test_half_written_code_never_raises(files):
                 text[:start] + chance.choice(["", "", "(", "{", "<", ".", "::", '"', ";", "é"]) + text[end:]
             )
             assert registry.load(language).extract(path, mangled, ParseLimits()).symbols[0].kind == "file"
+
+
+def test_a_class_stands_for_its_constructors_and_its_other_parts(folder):
+    folder.write({"Cart.cs": "partial class Cart { Cart() {} }", "Cart.More.cs": "partial class Cart {}"})
+    answer = folder.write("Use.cs", "class Use { object made = new Cart(); }").json("callers", "Cart")
+    assert (answer["symbol"]["path"], len(answer["calls"])) == ("Cart.cs", 1)
+
+
+def test_tests_inside_a_source_file_count_as_tests(folder):
+    folder.write("src/lib.rs", "fn total() {}\n#[cfg(test)]\nmod tests { fn sums() { super::total() } }\n")
+    assert folder.json("impact", "total")["tests"] == [{"path": "src/lib.rs", "depth": 1}]

@@ -253,3 +253,8 @@ class FileFacts(Struct):
 def bare_name(key: str) -> str:
     """A member's name without its marks."""
     return key.removesuffix(CALL_MARK).removesuffix(FIELD_MARK).removesuffix(TYPE_MARK) or key
+
+
+def main_part_first(path: str) -> tuple[int, str]:
+    """Orders the files of a class that is written in parts: `Cart.cs` stands for `Cart.Totals.cs` too."""
+    return len(path), path

@@ -33,3 +33,8 @@ def is_test(path: str, config: Config) -> bool:
     """The `tests` setting decides where it names the path (`!` says no), and convention elsewhere."""
     verdict = compiled(config.tests).verdict(path) if config.tests else None
     return _CONVENTIONS.search(path) is not None if verdict is None else verdict
+
+
+def is_inline_test(symbol_name: str) -> bool:
+    """Whether a symbol lies in a module of tests inside a source file, as Rust has them."""
+    return symbol_name.startswith(("tests.", "test."))

@@ -6,7 +6,7 @@ from posixpath import commonpath
 from typing import TYPE_CHECKING
 
 from codeken.core.edges import Rule
-from codeken.core.facts import SCOPE_MARK, TYPE_MARK, ClassDef, FunctionDef, bare_name
+from codeken.core.facts import SCOPE_MARK, TYPE_MARK, ClassDef, FunctionDef, bare_name, main_part_first
 from codeken.link.tree import Declaration, File
 from codeken.link.values import (
     RECEIVER,
@@ -114,7 +114,7 @@ class Shared:
         if len(found) == 1:
             return found
         if all(getattr(one.definition, "part_of", None) for one in found):
-            return found[:1]
+            return (min(found, key=lambda part: main_part_first(part.file.path)),)
         found = tuple([one for one in found if self._is_built(one.file)]) or found
         closeness = {one: len(commonpath([one.file.folder, folder])) for one in found}
         nearest_first = sorted(found, key=closeness.__getitem__, reverse=True)

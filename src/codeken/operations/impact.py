@@ -18,8 +18,8 @@ from codeken.change.impact import (
 )
 from codeken.core.changes import ADDED, REMOVED
 from codeken.core.errors import KenError
-from codeken.core.symbols import FILE_KIND, SymbolData
-from codeken.core.testfiles import is_test
+from codeken.core.symbols import FILE_KIND, Symbol, SymbolData
+from codeken.core.testfiles import is_inline_test, is_test
 from codeken.navigate.possible import possible_callers
 from codeken.navigate.refs import resolve
 from codeken.navigate.wording import located
@@ -134,18 +134,22 @@ def _result(session: Session, changed: list[Changed], reached: list[Reached], li
     config, graph = session.config, session.repository.graph
     paths = {one.symbol.path for one in changed} | {one.symbol.path for one in reached}
     in_tests = {path: is_test(path, config) for path in paths}
-    reached = sorted(reached, key=lambda one: (one.depth, in_tests[one.symbol.path]))
+
+    def is_a_test(symbol: Symbol) -> bool:
+        return in_tests[symbol.path] or is_inline_test(symbol.name)
+
+    reached = sorted(reached, key=lambda one: (one.depth, is_a_test(one.symbol)))
     present = [one.symbol.path for one in changed if one.how and graph.file(one.symbol.path)]
     tests = {path: 0 for path in present if in_tests[path]}
     for one in reached:
-        if in_tests[one.symbol.path]:
+        if is_a_test(one.symbol):
             tests.setdefault(one.symbol.path, one.depth)
     methods = [
         one.symbol for one in changed if one.how not in (ADDED, REMOVED) and one.symbol.kind == "method"
     ]
     return Impact(
         [_changed_data(one) for one in changed],
-        [_impacted_data(one, in_tests[one.symbol.path]) for one in reached[:limit]],
+        [_impacted_data(one, is_a_test(one.symbol)) for one in reached[:limit]],
         [TestFile(path, depth) for path, depth in tests.items()],
         total=len(reached),
         possible=len({guess for method in methods for guess in possible_callers(graph, method)}),
