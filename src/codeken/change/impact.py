@@ -19,9 +19,10 @@ OVERRIDES = "overrides"
 INHERITS = "inherits"
 USES = "uses"
 IMPORTS = "imports"
+REQUESTS = "requests"
 # Where a symbol depends on the seeds in several ways, the first of these is the one told.
-RELATIONS = (CALLS, OVERRIDES, INHERITS, USES, THROUGH_A_BASE, IMPORTS)
-_BY_ROLE = {Role.IMPORT: IMPORTS, Role.OVERRIDE: OVERRIDES, Role.INHERIT: INHERITS}
+RELATIONS = (CALLS, REQUESTS, OVERRIDES, INHERITS, USES, THROUGH_A_BASE, IMPORTS)
+_BY_ROLE = {Role.IMPORT: IMPORTS, Role.OVERRIDE: OVERRIDES, Role.INHERIT: INHERITS, Role.REQUEST: REQUESTS}
 
 
 class Reached(NamedTuple):
@@ -137,6 +138,12 @@ def _relation(edge: Edge) -> str:
 def _edges_into(view: View, symbols: list[Symbol]) -> Iterator[tuple[Edge, str]]:
     direct = view.edges_to(symbol.id for symbol in symbols)
     yield from ((edge, _relation(edge)) for edge in direct)
+    for request in view.web.edges_to(symbol.id for symbol in symbols) if view.marks else ():
+        yield request, REQUESTS
+    # An unnamed handler has no symbol to go on from, so its requests follow at once.
+    for edge in direct if view.marks else ():
+        for request in view.web.edges_through(edge.path, edge.line):
+            yield request._replace(target=edge.target), REQUESTS
     overriding = [edge for edge in direct if edge.role == Role.OVERRIDE]
     roots: dict[int, int] = {}
     while overriding:

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from typing import Any
 
+from codeken.core.edges import Edge
 from codeken.core.facts import Role
 from codeken.core.symbols import handle_of
 from codeken.store.graph import Graph
@@ -12,8 +14,11 @@ from codeken.store.graph import Graph
 Record = dict[str, Any]
 
 
-def graph_records(graph: Graph) -> Iterator[Record]:
+def graph_records(graph: Graph, requests: Iterable[Edge] = ()) -> Iterator[Record]:
     """File by file: the file, then its symbols, edges, guesses and uses of outside code."""
+    requests_in = defaultdict(list)
+    for request in requests:
+        requests_in[request.path].append(request)
     for path, file in graph.files().items():
         yield {
             "type": "file",
@@ -37,7 +42,7 @@ def graph_records(graph: Graph) -> Iterator[Record]:
                 "parent": handle_of(symbol.parent) if symbol.parent else None,
                 "exported": bool(symbol.exported),
             }
-        for edge in graph.edges_in(path):
+        for edge in graph.edges_in(path) + requests_in[path]:
             yield {
                 "type": "edge",
                 "kind": edge.kind,

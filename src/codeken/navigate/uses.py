@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from codeken.core.config import Config
 from codeken.core.edges import CALL_ROLES, Edge, Rule
@@ -15,6 +15,9 @@ from codeken.navigate.overloads import forms_of
 from codeken.navigate.possible import possible_callers
 from codeken.navigate.scope import Scope
 from codeken.store.graph import Graph
+
+if TYPE_CHECKING:
+    from codeken.index.web import Web
 
 POSSIBLE = "possible"
 
@@ -31,16 +34,22 @@ class Site(NamedTuple):
 
 
 def is_call(edge: Edge, target: Symbol) -> bool:
-    """Reading or writing a property runs its code."""
-    return edge.role in CALL_ROLES or (target.kind == "property" and edge.role in (Role.READ, Role.WRITE))
+    """Reading or writing a property runs its code, and so does a request for a handler."""
+    return edge.role in (*CALL_ROLES, Role.REQUEST) or (
+        target.kind == "property" and edge.role in (Role.READ, Role.WRITE)
+    )
 
 
 class Uses:
     """Each list has source before tests, and is then by path and line."""
 
-    def __init__(self, graph: Graph, config: Config, symbol: Symbol, scope: Scope) -> None:
+    def __init__(
+        self, graph: Graph, config: Config, symbol: Symbol, scope: Scope, web: Web | None = None
+    ) -> None:
+        """With `web`, the requests that reach a handler are among its calls."""
         self._graph, self._config, self._symbol, self._scope = graph, config, symbol, scope
         self._edges = graph.edges_to(form.id for form in forms_of(graph, symbol))
+        self._edges += web.edges_to([symbol.id]) if web else []
 
     def calls(self) -> list[Site]:
         return self._sites(edge for edge in self._edges if is_call(edge, self._symbol))

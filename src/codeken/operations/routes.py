@@ -30,6 +30,7 @@ class Endpoint(msgspec.Struct, frozen=True):
     method: str
     route: str
     """In the framework's spelling, with `...` for a part that the source does not show."""
+    aliases: list[str]
     framework: str
     name: str | None
     """What the framework calls it, with its namespace."""
@@ -147,6 +148,7 @@ def _endpoint(web: Web, route: Route, requests: list[Request]) -> Endpoint:
     return Endpoint(
         route.method,
         shown(route.path),
+        [shown(alias) for alias in route.aliases],
         route.framework,
         shown(route.name) or None,
         SymbolData.of(web.symbol_at(route.handler)) if route.handler else None,

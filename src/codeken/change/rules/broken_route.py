@@ -8,9 +8,12 @@ from functools import cached_property
 
 from codeken.change.evidence import Evidence
 from codeken.change.findings import ERROR, WARNING, Finding
+from codeken.core.symbols import FILE_KIND
 from codeken.core.testfiles import is_test
 from codeken.index.web import Link, label_of, shown
 from codeken.languages.frameworks.records import Gap, Request, Route
+from codeken.languages.frameworks.sketch.markup import NAMED
+from codeken.languages.frameworks.sketch.terms import HOLE
 
 RULE = "broken-route"
 
@@ -26,7 +29,7 @@ def _asked(request: Request) -> tuple[str, str]:
 
 
 def _spelled(request: Request) -> str:
-    url = request.url.partition("?")[0].removeprefix("name:")
+    url = request.url.partition("?")[0].removeprefix(NAMED)
     return f"{request.method} {shown(url)}".removeprefix("ANY ")
 
 
@@ -36,14 +39,19 @@ class _Comparison:
         self._before, self._after = evidence.before.web, evidence.after.web
 
     def findings(self) -> Iterator[Finding]:
+        # A syntax error can hide routes, and is reported by itself.
+        if any(
+            map(self._evidence.is_newly_broken, self._evidence.touched & self._evidence.before.marks.keys())
+        ):
+            return
         reached = {link.request: link for link in self._after.links}
         known = set(map(_asked, self._before.survey.requests))
         for request in self._after.survey.requests:
             now = reached.get(request)
             had = self._before.table.matches(request)
-            if had and not self._is_unreadable(had[0].route):
+            if had:
                 verdict = self._lost(request, Link(request, *had[0]), now)
-            elif not had and now is None and _asked(request) not in known:
+            elif now is None and _asked(request) not in known:
                 verdict = self._astray(request)
             else:
                 continue
@@ -101,7 +109,8 @@ class _Comparison:
         """Whether code that could not be followed may serve it."""
         table = self._after.table
         gaps = [*self._new_gaps, *(self._opaque_mounts if now or self._has_new_files else ())]
-        is_unsure = self._after.survey.abandoned or table.may_reach(request)
+        may_fit = [route for route in table.may_reach(request) if route.mounted and not self._existed(route)]
+        is_unsure = self._after.survey.abandoned or may_fit
         return bool(is_unsure or table.gaps_over(request, gaps) or self._has_new_unknown_routes)
 
     def _fate(self, old: Route, now: Link | None) -> str:
@@ -120,10 +129,6 @@ class _Comparison:
     def _is_test(self, request: Request) -> bool:
         return is_test(request.site.path, self._evidence.repository.config)
 
-    def _is_unreadable(self, route: Route) -> bool:
-        """A syntax error in any file that serves routes can hide one."""
-        return any(path in self._evidence.before.marks for path in self._newly_broken)
-
     def _existed(self, route: Route) -> bool:
         return (route.method, route.path) in self._old_routes
 
@@ -131,10 +136,6 @@ class _Comparison:
         return any(
             (route.method, route.shapes) == (old.method, old.shapes) for route in self._after.survey.routes
         )
-
-    @cached_property
-    def _newly_broken(self) -> list[str]:
-        return [path for path in self._evidence.touched if self._evidence.is_newly_broken(path)]
 
     @cached_property
     def _old_routes(self) -> set[tuple[str, str]]:
@@ -172,8 +173,8 @@ class _Comparison:
 
     @cached_property
     def _has_new_files(self) -> bool:
-        return any(symbol.kind == "file" for symbol in self._evidence.added.values())
+        return any(symbol.kind == FILE_KIND for symbol in self._evidence.added.values())
 
     @cached_property
     def _has_new_unknown_routes(self) -> bool:
-        return any("\0" in route.path and not self._existed(route) for route in self._after.survey.routes)
+        return any(HOLE in route.path and not self._existed(route) for route in self._after.survey.routes)

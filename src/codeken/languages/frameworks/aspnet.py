@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from os.path import commonprefix
 from typing import TYPE_CHECKING
 
-from codeken.languages.frameworks.records import ANY, VERBS, Place, Route
+from codeken.languages.frameworks.records import ANY, VERBS, Place, Route, nearness
 from codeken.languages.frameworks.routers import Endpoint, Mount, Router, Use, methods_among
 from codeken.languages.frameworks.shapes import shapes_of, with_braces
 from codeken.languages.frameworks.tracing import values as v
@@ -97,7 +96,7 @@ def routes_of(tracer: Tracer, controller: v.Class) -> Iterator[Route]:
             if (
                 is_action
                 and action.term.name not in hidden
-                and (is_routed or is_controller and "override" not in own)
+                and (is_routed or (is_controller and "override" not in own))
             ):
                 yield from _routes_of_action(tracer, action, prefixes, tokens)
         hidden.update(
@@ -147,16 +146,16 @@ def _routes_of_action(
 def _by_convention(tracer: Tracer, action: Place, tokens: dict[str, str]) -> list[str]:
     """By the patterns of the application that lies nearest."""
     patterns = [
-        (len(commonprefix([use.arguments.site.path, action.path])), pattern)
+        (nearness(use.arguments.site.path, action.path), pattern)
         for router in tracer.routers
         for use in router.uses
         if (pattern := _convention(tracer, use))
     ]
-    nearest = max((nearness for nearness, _ in patterns), default=0)
+    nearest = max((shared for shared, _ in patterns), default=0)
     paths = []
-    for nearness, pattern in patterns:
+    for shared, pattern in patterns:
         names = {name for name, _ in _PARAMETER.findall(pattern)}
-        if nearness == nearest and names == {name for name, value in tokens.items() if value}:
+        if shared == nearest and names == {name for name, value in tokens.items() if value}:
             paths.append(_PARAMETER.sub(lambda found: tokens[found[1]], pattern))
     return paths
 

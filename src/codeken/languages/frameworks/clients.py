@@ -10,7 +10,6 @@ from codeken.languages.frameworks.marks import SCRIPTS, extension_of
 from codeken.languages.frameworks.records import ANY, VERBS, Place
 from codeken.languages.frameworks.sketch import terms as t
 from codeken.languages.frameworks.sketch.markup import HTMX
-from codeken.languages.frameworks.sketch.terms import HOLE
 from codeken.languages.frameworks.tracing import values as v
 from codeken.languages.frameworks.tracing.builtins import resolved
 from codeken.languages.frameworks.tracing.values import UNKNOWN, Arguments, Model, Value

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from posixpath import basename
 from typing import TYPE_CHECKING
 
@@ -70,7 +70,7 @@ class Blueprint(_FlaskRouter):
 
     def read(self, use: Use) -> Iterator[Endpoint | Mount]:
         tracer, arguments = self.tracer, use.arguments
-        if use.method in ("route", "add_url_rule", *VERBS):
+        if use.method == "add_url_rule" or (use.method in ("route", *VERBS) and use.decorated):
             view = use.decorated or arguments.get(2, "view_func")
             yield from self._endpoints(arguments.get(0, "rule"), view, arguments.get(1, "endpoint"), use)
         elif use.method == "register_blueprint":
@@ -82,6 +82,12 @@ class Blueprint(_FlaskRouter):
 
 class Resources(_FlaskRouter):
     """An `Api`, or one of its namespaces."""
+
+    own_pages: Sequence[str] = ()
+
+    def entries(self) -> Iterator[Endpoint | Mount]:
+        yield from super().entries()
+        yield from (Endpoint(["GET"], path, None, self.arguments.site) for path in self.own_pages)
 
     def call(self, method: str, arguments: Arguments) -> Value:
         if method == "init_app":
@@ -114,6 +120,12 @@ def _api(tracer: Tracer, arguments: Arguments) -> Resources:
     return api
 
 
+def _documented_api(tracer: Tracer, arguments: Arguments) -> Resources:
+    api = _api(tracer, arguments)
+    api.own_pages = ["/"] if arguments.get(None, "add_specs") is False else ["/", "/swagger.json"]
+    return api
+
+
 def _namespace(tracer: Tracer, arguments: Arguments) -> Resources:
     namespace = Resources(tracer, arguments)
     path = tracer.optional_text(arguments.get(None, "path")) or f"/{tracer.text(arguments.get(0, 'name'))}"
@@ -125,9 +137,7 @@ MODELS: dict[tuple[str, str], Model] = {
     ("flask", "Flask"): lambda tracer, arguments: Blueprint(tracer, arguments, is_app=True),
     ("flask", "Blueprint"): Blueprint,
     ("flask_smorest", "Blueprint"): Blueprint,
-    **{
-        (package, "Api"): _api
-        for package in ("flask_restful", "flask_restx", "flask_restplus", "flask_smorest")
-    },
+    **{(package, "Api"): _api for package in ("flask_restful", "flask_smorest")},
+    **{(package, "Api"): _documented_api for package in ("flask_restx", "flask_restplus")},
     **{(package, "Namespace"): _namespace for package in ("flask_restx", "flask_restplus")},
 }

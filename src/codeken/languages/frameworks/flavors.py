@@ -127,9 +127,20 @@ def packages(sources: Sources, importers: Mapping[str, Iterable[str]]) -> list[P
             home = dirname(home)
         found[home][sign.detector].append(sign)
     return [
-        Package(home or ".", [_flavor(one, signs[one]) for one in DETECTORS if one in signs])
+        Package(
+            home or ".",
+            [_flavor(one, signs[one], _version(found, home, one)) for one in DETECTORS if one in signs],
+        )
         for home, signs in sorted(found.items())
     ]
+
+
+def _version(found: dict[str, dict[Detector, list[_Sign]]], home: str, detector: Detector) -> str | None:
+    """A package that declares none has that of the package around it."""
+    for sign in found.get(home, {}).get(detector, ()):
+        if sign.version and sign.detail in detector.dependencies.split():
+            return sign.version
+    return _version(found, dirname(home), detector) if home else None
 
 
 def _signs(sources: Sources, importers: Mapping[str, Iterable[str]]) -> Iterator[_Sign]:
@@ -152,7 +163,7 @@ def _signs(sources: Sources, importers: Mapping[str, Iterable[str]]) -> Iterator
                 yield _Sign(detector, "text", path, shown[0])
 
 
-def _flavor(detector: Detector, signs: list[_Sign]) -> Flavor:
+def _flavor(detector: Detector, signs: list[_Sign], version: str | None) -> Flavor:
     groups = defaultdict(list)
     for sign in signs:
         groups[sign.kind, "" if sign.kind == "text" else sign.detail].append(sign)
@@ -161,8 +172,6 @@ def _flavor(detector: Detector, signs: list[_Sign]) -> Flavor:
     confidence = (
         "high" if "dependency" in kinds and len(kinds) > 1 else "low" if kinds == {"file"} else "medium"
     )
-    own = detector.dependencies.split()
-    version = next((sign.version for sign in signs if sign.version and sign.detail in own), None)
     return Flavor(detector.name, detector.title, version, confidence, clues)
 
 

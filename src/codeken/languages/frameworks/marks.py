@@ -14,6 +14,9 @@ SCRIPTS: Final = ("js", "jsx", "mjs", "cjs", "ts", "tsx", "mts", "cts")
 COMPONENTS: Final = ("vue", "svelte")
 TEMPLATES: Final = ("html", "htm", "jinja", "jinja2", "j2", "njk", "ejs", "hbs", "cshtml", "razor", "jsp")
 
+# A file whose lines are this long on average is a bundle, which repeats the calls of its sources.
+_BUNDLE_LINE = 200
+
 
 class _Signs(NamedTuple):
     words: tuple[str, ...] = ()
@@ -77,4 +80,6 @@ def marks_of(path: str, data: bytes) -> int:
     if signs is None or path.endswith(".d.ts"):
         return 0
     text = decode(data) or ""
+    if len(text) > _BUNDLE_LINE * (text.count("\n") + 10):
+        return 0
     return SERVES * signs[0].are_in(text) | REQUESTS * signs[1].are_in(text)

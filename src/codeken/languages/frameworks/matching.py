@@ -5,10 +5,9 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from os.path import commonprefix
 from typing import NamedTuple
 
-from codeken.languages.frameworks.records import ANY, Gap, Request, Route
+from codeken.languages.frameworks.records import ANY, Gap, Request, Route, nearness
 from codeken.languages.frameworks.shapes import REST, fit, is_fixed
 from codeken.languages.frameworks.sketch.markup import NAMED
 from codeken.languages.frameworks.sketch.terms import HOLE
@@ -59,7 +58,7 @@ class Table:
             return [Match(route, route.mounted) for route in named if _allows(route, method)]
         for target in self.targets(request):
             found = list(self._fits(target, method))
-            ranks = [(*rank, _nearness(route, request)) for route, rank in found]
+            ranks = [(*rank, nearness(route.site.path, request.site.path)) for route, rank in found]
             best = [route for (route, _), rank in zip(found, ranks, strict=True) if rank == max(ranks)]
             # With an unknown base, only the end of a path is compared, so that must leave no choice.
             if best and (max(ranks)[0] or len({route.path for route in best}) == 1):
@@ -90,9 +89,10 @@ class Table:
                 url = _ORIGIN.sub("", url, count=1) or "/"
                 break
         if origin := _ORIGIN.match(url):
-            if origin[1].strip(f"{HOLE}:") and not _THIS_MACHINE.fullmatch(origin[1]):
+            is_unknown = HOLE in origin[1] and not origin[1].strip(f"{HOLE}:")
+            if not is_unknown and not _THIS_MACHINE.fullmatch(origin[1]):
                 return []
-            url = HOLE * (not _THIS_MACHINE.fullmatch(origin[1])) + (url[origin.end() :] or "/")
+            url = HOLE * is_unknown + (url[origin.end() :] or "/")
         if not url.strip(HOLE) or url.startswith("."):
             return []
         # A relative URL depends on the page that sends it.
@@ -137,7 +137,3 @@ def _allows(route: Route, method: str) -> bool:
 
 def _is_whole(route: Route) -> bool:
     return route.mounted and HOLE not in route.path
-
-
-def _nearness(route: Route, request: Request) -> int:
-    return commonprefix([route.site.path, request.site.path]).count("/")

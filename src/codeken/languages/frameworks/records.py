@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import takewhile
 from typing import Final
 
 from msgspec import Struct
@@ -9,6 +10,12 @@ from msgspec import Struct
 ANY: Final = "ANY"
 """The method of a route that takes every method, and of a request whose method is unknown."""
 VERBS: Final = ("get", "post", "put", "patch", "delete", "head", "options")
+
+
+def nearness(path: str, other: str) -> int:
+    """How many folders two files have in common."""
+    pairs = zip(path.split("/")[:-1], other.split("/")[:-1], strict=False)
+    return len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))
 
 
 class Place(Struct, frozen=True, array_like=True):
@@ -32,6 +39,8 @@ class Route(Struct, frozen=True, array_like=True):
     """False where no application is seen to include its router, so that `path` may lack a prefix."""
     layouts: tuple[str, ...] = ()
     middleware: tuple[str, ...] = ()
+    aliases: tuple[str, ...] = ()
+    """Other paths that the framework derives from it."""
 
 
 class Gap(Struct, frozen=True, array_like=True):
@@ -57,4 +66,4 @@ class Survey(Struct):
     requests: list[Request] = []
     gaps: list[Gap] = []
     abandoned: list[str] = []
-    """The files whose code was too intricate to follow to its end."""
+    """The files that may serve routes, and were too intricate to follow to its end."""

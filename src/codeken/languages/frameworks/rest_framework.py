@@ -1,4 +1,4 @@
-"""The routers of Django REST framework. The twins of routes that end in a format are not listed."""
+"""The routers of Django REST framework."""
 
 from __future__ import annotations
 
@@ -15,6 +15,7 @@ from codeken.languages.frameworks.tracing.values import Arguments, Model, Value
 if TYPE_CHECKING:
     from codeken.languages.frameworks.tracing.tracer import Tracer
 
+_FORMAT = r"\.(?P<format>[a-z0-9]+)/?"
 _LIST = {"GET": "list", "POST": "create"}
 _DETAIL = {"GET": "retrieve", "PUT": "update", "PATCH": "partial_update", "DELETE": "destroy"}
 _INHERITED_ACTIONS = {
@@ -29,9 +30,9 @@ _INHERITED_ACTIONS = {
 
 
 class ViewSetRouter(DjangoRouter):
-    def __init__(self, tracer: Tracer, arguments: Arguments, has_root: bool = False) -> None:
+    def __init__(self, tracer: Tracer, arguments: Arguments, is_default: bool = False) -> None:
         super().__init__(tracer, arguments)
-        self._has_root = has_root
+        self._has_root = self._has_formats = is_default
         self._slash = "" if tracer.force(arguments.get(0, "trailing_slash")) is False else "/"
 
     def member(self, name: str) -> Value:
@@ -42,11 +43,13 @@ class ViewSetRouter(DjangoRouter):
             self._slash = self.tracer.text(value)
         elif name == "include_root_view":
             self._has_root = value is not False
+        elif name == "include_format_suffixes":
+            self._has_formats = value is not False
 
     def entries(self) -> Iterator[Endpoint | Mount]:
         yield from super().entries()
         if self._has_root:
-            yield Endpoint(["GET"], "", None, self.arguments.site, "api-root")
+            yield Endpoint(["GET"], "", None, self.arguments.site, "api-root", "<drf_format_suffix:format>")
 
     def read(self, use: Use) -> Iterator[Endpoint | Mount]:
         if use.method != "register":
@@ -60,10 +63,10 @@ class ViewSetRouter(DjangoRouter):
         for segments, name, handlers in self._routes(view):
             path = "/".join(filter(None, (prefix, *segments)))
             pattern = f"{REGEX}^{path}{self._slash if path else ''}${REGEX}"
+            alias = f"{REGEX}^{path}{_FORMAT}${REGEX}" if self._has_formats else ""
+            full_name = f"{basename}-{name}" if basename else ""
             for method, handler in allowed_by(tracer, view, handlers).items():
-                yield Endpoint(
-                    [method], pattern, handler, arguments.site, f"{basename}-{name}" if basename else ""
-                )
+                yield Endpoint([method], pattern, handler, arguments.site, full_name, alias)
 
     def _routes(self, view: v.Class) -> Iterator[tuple[list[str], str, dict[str, Place | None]]]:
         tracer, lineage = self.tracer, self.tracer.lineage(view)

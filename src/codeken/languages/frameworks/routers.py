@@ -6,6 +6,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
+from msgspec.structs import replace
+
 from codeken.languages.frameworks.records import ANY, VERBS, Gap, Place, Route
 from codeken.languages.frameworks.sketch.terms import HOLE
 from codeken.languages.frameworks.tracing import values as v
@@ -21,6 +23,7 @@ class Endpoint(NamedTuple):
     handler: Place | None
     site: Place
     name: str = ""
+    alias: str = ""
 
 
 class Mount(NamedTuple):
@@ -75,7 +78,7 @@ class Router(v.Modelled, ABC):
         return self.join(self.join(outer, given or ""), self.prefix)
 
     def spelled(self, path: str) -> str:
-        return path if path.startswith(("/", HOLE)) else f"/{path}"
+        return path if path.startswith(("/", "*", HOLE)) else f"/{path}"
 
     def unread(self, use: Use) -> None:
         """A method that the framework's module does not know may be a plug-in's, and add routes."""
@@ -155,7 +158,8 @@ class _Flattening:
         whole = router.join(prefix, entry.path)
         path, shapes = router.spelled(whole), router.shapes(whole)
         name = entry.name and router.name_separator.join(filter(None, (namespace, entry.name)))
-        for method in entry.methods:
-            self.routes.append(
-                Route(method, path, router.framework, shapes, entry.site, entry.handler, name, mounted)
-            )
+        aliases = [router.join(prefix, entry.alias)] if entry.alias else []
+        shapes += tuple(shape for alias in aliases for shape in router.shapes(alias))
+        route = Route("", path, router.framework, shapes, entry.site, entry.handler, name, mounted)
+        route = replace(route, aliases=tuple(map(router.spelled, aliases)))
+        self.routes += [replace(route, method=method) for method in entry.methods]

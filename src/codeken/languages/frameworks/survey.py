@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable
+from itertools import filterfalse
 
 from codeken.languages.frameworks import (
     aspnet,
@@ -35,13 +36,27 @@ _CONTROLLERS = {"java": spring.routes_of, "cs": aspnet.routes_of}
 def survey(sources: Sources, is_test: Callable[[str], bool]) -> Survey:
     """Tests count for their requests, but not for the applications that they build."""
     tracer = Tracer(sources, _MODELS, clients.guess)
-    # Extension methods must be known before the statements of a program call them.
-    for path in sorted(sources.marks, key=lambda path: (path.endswith("Program.cs"), "settings" not in path)):
-        if sources.marks[path] & REQUESTS or not is_test(path):
+    # Settings come before the code that reads them, and extension methods before the program that calls them.
+    paths = sorted(sources.marks, key=lambda path: (path.endswith("Program.cs"), "settings" not in path))
+    for path in filterfalse(is_test, paths):
+        tracer.module(path)
+    tracer.follow_waiting()
+    routes = _distinct([route for route in _routes(tracer, is_test) if not is_test(route.site.path)])
+    gaps = list(dict.fromkeys(tracer.gaps))
+    abandoned = sorted(path for path in tracer.abandoned if sources.marks.get(path) != REQUESTS)
+
+    tracer.seeks_routes = False
+    for path in filter(is_test, paths):
+        if sources.marks[path] & REQUESTS:
             tracer.module(path)
     tracer.follow_waiting()
+    requests = {sent for sent in tracer.requests if sent.site not in tracer.wrapped and sent.url.strip(HOLE)}
+    in_order = sorted(requests, key=lambda sent: (sent.site.path, sent.site.line, sent.method, sent.url))
+    return Survey(routes, in_order, gaps, abandoned)
+
+
+def _routes(tracer: Tracer, is_test: Callable[[str], bool]) -> list[Route]:
     django.find_urlconfs(tracer, is_test)
-    tracer.routers = [router for router in tracer.routers if not is_test(router.arguments.site.path)]
     routes = routers.routes_of(tracer)
     for declared in tracer.classes:
         path = declared.place.path
@@ -51,13 +66,7 @@ def survey(sources: Sources, is_test: Callable[[str], bool]) -> Survey:
     for framework in (nextjs, nuxt, sveltekit):
         with tracer.afresh(""):
             routes += framework.routes_of(tracer)
-    requests = {sent for sent in tracer.requests if sent.site not in tracer.wrapped and sent.url.strip(HOLE)}
-    return Survey(
-        _distinct([route for route in routes if not is_test(route.site.path)]),
-        sorted(requests, key=lambda sent: (sent.site.path, sent.site.line, sent.method, sent.url)),
-        [gap for gap in dict.fromkeys(tracer.gaps) if not is_test(gap.site.path)],
-        sorted(tracer.abandoned),
-    )
+    return routes
 
 
 def _distinct(routes: list[Route]) -> list[Route]:
@@ -65,7 +74,7 @@ def _distinct(routes: list[Route]) -> list[Route]:
     by_site = defaultdict(list)
     for route in routes:
         by_site[route.site].append(route)
-    kept = {}
+    kept: dict[object, Route] = {}
     for group in by_site.values():
         best = min(map(_doubt, group))
         kept |= {(one.path, one.method, one.site, one.handler): one for one in group if _doubt(one) == best}

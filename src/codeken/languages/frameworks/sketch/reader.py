@@ -11,6 +11,9 @@ from codeken.languages.frameworks.sketch import terms as t
 from codeken.languages.frameworks.sketch.terms import OPAQUE, Term
 
 _ESCAPED = re.compile(r"""\\([\\'"`/])""")
+_PRESENCE = re.compile(
+    r"(?P<negated>!|not )?(?P<name>\w++)(?: (?:!==?|is not|(?P<missing>===?|is)) (?:null|undefined|None))?"
+)
 
 
 def text(node: Node | None) -> str:
@@ -100,7 +103,12 @@ class Reader:
 
     def read_if_statement(self, node: Node) -> Term:
         condition = field(node, "condition")
-        arms = [t.Branch(self.effects([child])) for child in children(node) if child != condition]
+        test = _PRESENCE.fullmatch(text(condition).strip("()"))
+        name, wanted = (test["name"], not test["negated"] and not test["missing"]) if test else ("", True)
+        arms = []
+        for place, arm in enumerate(child for child in children(node) if child != condition):
+            is_decided = place == 0 or (place == 1 and arm.type != "elif_clause")
+            arms.append(t.Branch(self.effects([arm]), name if is_decided else "", wanted == (place == 0)))
         return t.Block([*self.effects([condition] if condition else []), *arms])
 
     def read_binary_expression(self, node: Node) -> Term:

@@ -136,6 +136,9 @@ class Branch(_Term, tag=17):
     """Code that runs under a condition."""
 
     body: list[Term]
+    tested: str = ""
+    """The name that the condition is about, if it only asks whether that has a value."""
+    wants_a_value: bool = True
 
 
 class Return(_Term, tag=18):

@@ -37,7 +37,8 @@ def follow_if_it_matters(
     routers = [argument for argument in given if isinstance(argument, Router)]
     url = next(filter(None, (_url_in(tracer, argument) for argument in given[:3])), "")
     names_a_url = name in VERBS and bool(given) and isinstance(given[0], v.Member | v.Joined)
-    builds = bool(module.marks & SERVES) and (in_decorator and name in VERBS or name in _BUILDS_ROUTES)
+    may_serve = tracer.seeks_routes and bool(module.marks & SERVES)
+    builds = may_serve and (name in _BUILDS_ROUTES or (in_decorator and name in VERBS))
     callee = tracer.resolve(called.callee, deep=bool(url or routers or names_a_url or builds))
     if isinstance(callee, v.Deferred):
         return
@@ -45,7 +46,7 @@ def follow_if_it_matters(
         called.result = apply(tracer, callee, arguments)
     elif url:
         called.result = _apply_to_url(tracer, callee, arguments, url)
-    elif routers or _may_build_routes(tracer, callee):
+    elif tracer.seeks_routes and (routers or _may_build_routes(tracer, callee)):
         called.result = apply(tracer, callee, arguments)
     is_modelled = isinstance(callee, v.Modelled) or (
         isinstance(callee, v.Method) and isinstance(callee.owner, v.Modelled)
@@ -191,13 +192,13 @@ def _follow(tracer: Tracer, function: v.Function, arguments: Arguments | None) -
         elif given is ABSENT or (given is UNKNOWN and not has_default):
             given = frame.value(parameter.fallback)
         scope.names[parameter.name] = given
+    frame.given = [*arguments.positional, *arguments.keywords.values()] if arguments else None
     tracer.stack.append(term)
     frame.run(term.body)
     tracer.stack.pop()
-    # Earlier returns are mostly guards.
-    return frame.returns[0] if len(frame.returns) == 1 else v.Chosen(frame.returns[::-1])
+    return frame.result
 
 
 def _default_unless_empty(tracer: Tracer, default: Value) -> Value:
     """With `options = {}`, callers are expected to give more."""
-    return UNKNOWN if tracer.peek(default) in ({}, []) else default
+    return UNKNOWN if tracer.peek(default) in ({}, [], None) else default

@@ -25,7 +25,17 @@ class Frame:
         self._replaced: dict[str, Value] | None = None
         """Within a branch, what names stood for before it."""
         self._in_decorator = False
-        self.returns: list[Value] = []
+        self._returns: list[Value] = []
+        self._result: Value = ABSENT
+        self.given: list[Value] | None = None
+        """The arguments of the call that it follows."""
+
+    @property
+    def result(self) -> Value:
+        """What its function returns. Earlier returns are mostly guards."""
+        if self._result is not ABSENT:
+            return self._result
+        return self._returns[0] if len(self._returns) == 1 else v.Chosen(self._returns[::-1])
 
     def run(self, body: list[t.Term]) -> Value:
         value = UNKNOWN
@@ -52,7 +62,7 @@ class Frame:
             case t.Branch():
                 self._branch(term)
             case t.Return():
-                self.returns.append(self.value(term.value))
+                self._returns.append(self.value(term.value))
             case t.Function():
                 return self._function(term)
             case t.Table():
@@ -150,12 +160,27 @@ class Frame:
 
     def _branch(self, term: t.Branch) -> None:
         """After a branch, a name that had a value has it again: the unconditional one is the default."""
+        if self._is_taken(term):
+            before = len(self._returns)
+            self.run(term.body)
+            if self._result is ABSENT and self._replaced is None and len(self._returns) > before:
+                self._result = self._returns[-1]
+            return
         outer = self._replaced
         replaced: dict[str, Value] = {}
         self._replaced = replaced
         self.run(term.body)
         self._scope.names.update(replaced)
         self._replaced = outer
+
+    def _is_taken(self, term: t.Branch) -> bool:
+        """An optional argument that the caller gave is taken to have a value."""
+        if self.given is None or term.tested not in self._scope.names:
+            return False
+        value = self._scope.names[term.tested]
+        if self._tracer.peek(value) in (None, False, ""):
+            return not term.wants_a_value
+        return term.wants_a_value and any(value is argument for argument in self.given)
 
     def _loop(self, term: t.Loop) -> Value:
         tracer = self._tracer

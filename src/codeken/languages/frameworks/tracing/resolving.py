@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from os.path import commonprefix
 from typing import TYPE_CHECKING
 
 from codeken.languages.frameworks.marks import extension_of
-from codeken.languages.frameworks.records import Place
+from codeken.languages.frameworks.records import Place, nearness
 from codeken.languages.frameworks.sketch import terms as t
 from codeken.languages.frameworks.sketch.terms import HOLE
 from codeken.languages.frameworks.tracing import calls
@@ -87,8 +86,8 @@ def _global(tracer: Tracer, value: v.Global, deep: bool) -> Value:
         return module.names[name]
     extension = extension_of(module.path)
     if extension in _CLASS_PER_FILE and (files := tracer.sources.files_named(f"{name}.{extension}")):
-        home = _load(tracer, max(files, key=lambda path: len(commonprefix([path, module.path]))), deep)
-        return ABSENT if home is None else home.names.get(name, UNKNOWN)
+        home = _load(tracer, max(files, key=lambda path: nearness(path, module.path)), deep)
+        return ABSENT if home is None else home.names.get(name, ABSENT if home.is_loading else UNKNOWN)
     if extension in ("py", "java") and (starred := _from_stars(tracer, module, name, deep)) is not UNKNOWN:
         return starred
     return v.External(name, name)
@@ -135,8 +134,6 @@ def _member(tracer: Tracer, owner: Value, key: Value, deep: bool) -> Value:
         return v.External(owner.package, key if owner.name else "")
     if isinstance(owner, v.Modelled):
         return owner.member(key)
-    if isinstance(owner, v.Method) and isinstance(owner.owner, v.Modelled):
-        return owner.owner.member(key)
     if isinstance(owner, v.Instance):
         return owner.fields[key] if key in owner.fields else _inherited(tracer, owner.of, key, owner, deep)
     if isinstance(owner, v.Class):

@@ -44,7 +44,7 @@ _MAX_HOPS = 64
 class Sources(Protocol):
     """The files of one tree."""
 
-    marks: Mapping[str, int]
+    marks: dict[str, int]
     """Of the files that have any."""
     paths: list[str]
 
@@ -93,6 +93,7 @@ class Tracer:
         """The calls under way that were given a URL, with its longest known piece."""
         self.wrapped: set[Place] = set()
         """The client calls whose URL comes from their callers."""
+        self.seeks_routes = True
         self.is_starting = True
         """Whether the code being followed is that which runs on import."""
         self._steps_left = _STEPS
@@ -229,7 +230,15 @@ class Tracer:
         callee = value.callee
         if isinstance(callee, Member) and callee.key in ("bind", "as_view"):
             return self.handler(callee.owner)
-        return next(filter(None, map(self.handler, [*value.arguments.positional, callee])), None)
+        wrapped = filter(self._may_be_code, value.arguments.positional)
+        return next(filter(None, map(self.handler, [*wrapped, callee])), None)
+
+    def _may_be_code(self, value: Value) -> bool:
+        """What a package makes of plain options, as in `limiter({max: 5})`, is none of the repository's."""
+        value = self.as_written(value)
+        if not isinstance(value, Called) or not isinstance(self.force(value.callee), External):
+            return True
+        return any(map(self.handler, value.arguments.positional))
 
     def request(self, method: str, url: str, site: Place) -> None:
         """A request belongs to the outermost call that was given a part of its URL."""
