@@ -18,13 +18,11 @@ _IMPORT = re.compile(rb"""^#[ \t]*+import\b[^"'\n]*+["']([^"'\n]++)""", re.M)
 _KINDS = {
     **dict.fromkeys(("type", "input", "union", "scalar"), "type"),
     **dict.fromkeys(("query", "mutation", "subscription"), "operation"),
-
-        "interface": "interface",
-        "enum": "enum",
-        "fragment": "fragment",
-        "directive": "macro",
-        "schema": "key"
-    ,
+    "interface": "interface",
+    "enum": "enum",
+    "fragment": "fragment",
+    "directive": "macro",
+    "schema": "key",
 }
 _BUILT_IN = frozenset({"Int", "Float", "String", "Boolean", "ID"})
 _CLOSERS = {"{": "}", "(": ")", "[": "]"}

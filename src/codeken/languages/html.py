@@ -15,7 +15,7 @@ from codeken.languages.outlining import MAX_MINOR_SYMBOLS, Holders, Outline, Out
 
 _STATEMENT = re.compile(
     rb"""<!--.*?(?:-->|\Z)|\{\#[^\n\#]*+\#\}"""
-    rb"""|\{%-?\s*+(?:(block|macro)\s++(\w++)|(endblock|endmacro)\b"""
+    rb"""|\{%-?\s*+(?:(block|macro)\s++([\w-]++)|(endblock|endmacro)\b"""
     rb"""|(extends|include|import|from|static)\s++["']([^"'\n]++))[^%]*+(?:%\})?""",
     re.S,
 )

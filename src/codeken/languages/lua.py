@@ -1,4 +1,4 @@
-"""Lua: functions, the tables that hold them, `require`, and calls by a name that scopes and modules settle."""
+"""Lua: functions, the tables that hold them, `require`, and the calls that scopes and modules settle."""
 
 from __future__ import annotations
 
@@ -143,7 +143,8 @@ class _Reader:
             self._read(child, scope, source)
 
     def _bind(self, name: Node, scope: _Scope) -> _Path:
-        path = scope[self._text(name)] = _Path(self._outline.new_key(f"{self._text(name)}<"))
+        """No global has a name with `<`."""
+        path = scope[self._text(name)] = _Path(self._outline.new_key(f"<{self._text(name)}") + ">")
         return path
 
     def _read_function(self, node: Node, scope: _Scope, source: Symbol | None) -> None:

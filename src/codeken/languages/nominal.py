@@ -1,7 +1,7 @@
 """Names in outlined languages that have types and overloads: what a file declares, and what it asks for.
 
-Nothing here knows the type of a value. A call is linked where its name and its shape leave one candidate in the
-types around it, in a type that it names, or at the top level. A call on any other receiver is a guess.
+Nothing here knows the type of a value. A call is linked where its name and its shape leave one candidate
+in the types around it, in a type that it names, or at the top level. A call on any other receiver is a guess.
 """
 
 from __future__ import annotations

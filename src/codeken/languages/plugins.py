@@ -59,7 +59,8 @@ def _with_default(hook: Callable[..., Any], default: Callable[..., Any], languag
 
 
 def extract(language: Language, path: str, text: str, limits: ParseLimits) -> FileFacts:
-    return shielded(lambda: _checked(path, language.extract(path, text, limits)))  # type: ignore[no-any-return]
+    facts: FileFacts = shielded(lambda: _checked(path, language.extract(path, text, limits)))
+    return facts
 
 
 def _checked(path: str, given: object) -> FileFacts:

@@ -21,6 +21,8 @@ _TOKEN = re.compile(
     rb"""|(?:\|[^|\n]*+\||[^\s()\[\]{}"'`,;])++""",
     re.S | re.M,
 )
+# Each level looks through those below it for names, and real code stays far above this.
+_DEEPEST = 100
 _COMMENT_MARK = re.compile(rb"#\||\|#")
 _NAME = re.compile(r"""[^\d"#'`,.].*""")
 _PREFIXES = {"'": "quote", "`": "quasiquote", ",": "unquote", ",@": "unquote", "#;": "#;"}
@@ -52,7 +54,7 @@ class Racket(Outlined):
     def extract(self, path: str, text: str, limits: ParseLimits) -> FileFacts:
         outline = Outline(path, text.encode())
         reader = _Reader(outline)
-        reader.read(_forms(outline.source, limits.nesting), None)
+        reader.read(_forms(outline.source, min(limits.nesting, _DEEPEST)), None)
         reader.finish()
         return outline.finish()
 

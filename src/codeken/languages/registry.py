@@ -157,11 +157,11 @@ def problem(name: str) -> str:
     entry = entries()[name]
     path = next(iter(entry.names), "empty" + "".join(entry.extensions[:1]))
     try:
-        plugins.shielded(load(name).extract, path, "", ParseLimits(seconds=60))
+        plugins.extract(load(name), path, "", ParseLimits(seconds=60))
     except Exception as error:
         cause = error.__cause__ or error
         missing = (cause.name or "") if isinstance(cause, ModuleNotFoundError) else ""
-        if missing.startswith("tree_sitter"):
+        if missing.startswith("tree_sitter") and not is_plugin(name):
             package = missing.partition(".")[0].replace("_", "-")
             return f"its grammar is not installed; run `pip install {package}`"
         if is_plugin(name):

@@ -20,12 +20,14 @@ _FUNCTION_NAME = re.compile(r"[\w:.@+-]++")
 # What follows the last expansion, as in `"$(dirname "$0")/lib/log.sh"`.
 _LITERAL_END = re.compile(r"(?:^|(?<=[)}])/|\$\w++/)([\w.@+-][\w./@+-]*+)$")
 _LONGEST_PATH = 500
+# The grammar takes gigabytes for a pipeline of thousands.
+_MANY_PIPES = re.compile(rb"^(?:[^|\n]*+\|){200,}+", re.M)
 
 
 class Shell(Outlined):
     def extract(self, path: str, text: str, limits: ParseLimits) -> FileFacts:
         source = text.encode()
-        syntax = parse_with("bash", source, limits)
+        syntax = parse_with("bash", _MANY_PIPES.sub(_without_pipes, source), limits)
         outline = Outline(path, source, 0 if path.endswith(".zsh") else syntax.error_line)
         waiting: list[tuple[Node, Symbol | None]] = [(syntax.root, None)]
         while waiting:
@@ -37,6 +39,10 @@ class Shell(Outlined):
     def candidates(self, folder: str, specifier: str) -> list[str]:
         """A script runs from its own folder, or from one above it."""
         return [join(above, specifier) for above in folders_up(folder)]
+
+
+def _without_pipes(found: re.Match[bytes]) -> bytes:
+    return found[0].replace(b"|", b"_")
 
 
 def _read(outline: Outline, node: Node, holder: Symbol | None) -> Symbol | None:

@@ -94,7 +94,7 @@ class TypedTree(ABC):
     def declare(
         self, kind: str, name: Node, whole: Node, body: Node | None, place: Place, shapes: Iterable[str] = ()
     ) -> Symbol:
-        """With `shapes`, other code can name it: a type by the empty shape, a function by those of its calls."""
+        """Other code names it by `shapes`: a type by the empty one, a function by those of its calls."""
         outline, modifiers = self.outline, self.modifiers(whole)
         holder = child_of(whole, "modifiers")
         parts = [*(holder.children if holder else ()), *(part for part in whole.children if part != holder)]

@@ -16,9 +16,9 @@ _SCOPE = "vb:"
 _NO_CODE = re.compile(rb'"[^"]*+"|\'[^\n]*+|^[ \t]*+(?:REM\b|#)[^\n]*+', re.I | re.M)
 _STATEMENT = re.compile(rb"(?:[ \t]_[ \t]*+\n|[,({][ \t]*+\n|\n(?=[ \t]*+[)}])|[^\n])++")
 _MODIFIERS = (
-    "public private protected friend shared shadows overloads overrides overridable notoverridable mustoverride "
-    "mustinherit notinheritable partial readonly writeonly default async iterator widening narrowing withevents "
-    "static custom delegate declare auto ansi unicode ptrsafe dim const global"
+    "public private protected friend shared shadows overloads overrides overridable notoverridable "
+    "mustoverride mustinherit notinheritable partial readonly writeonly default async iterator widening "
+    "narrowing withevents static custom delegate declare auto ansi unicode ptrsafe dim const global"
 )
 _DECLARATION = re.compile(
     rb"\s*+(?:<[^<>]*+>[\s_]*+)*+(?P<head>(?P<modifiers>(?:(?:%s)\s++)*+)"
@@ -38,7 +38,7 @@ _NAME = re.compile(
 )
 _LAMBDA = re.compile(rb"\b(?:sub|function) ?\((?:[^()]|\([^()]*+\))*+\)(?: ++as [^\n]*+)?\s*+$", re.I)
 _BRACKETS = re.compile(rb"[(){},]")
-_LONGEST_CALL = 4000
+_LONGEST_CALL, _DEEPEST_CALL = 4000, 12
 _TYPES = {"class": "class", "module": "class", "structure": "class", "type": "class"}
 _TYPES |= {"interface": "interface", "enum": "enum"}
 _ROUTINES = ("sub", "function", "operator")
@@ -129,7 +129,7 @@ def _arguments(code: bytes, opener: int) -> list[bytes]:
         if depth == 0 or (depth == 1 and mark[0] == b","):
             found.append(code[start : mark.start()].strip().lower())
             start = mark.end()
-        if depth == 0:
+        if not 0 < depth < _DEEPEST_CALL:
             break
     if found and found[0].startswith(b"of "):
         return _arguments(code, start) if code.startswith(b"(", start) else []

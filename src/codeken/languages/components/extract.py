@@ -93,7 +93,7 @@ def _merge_default_export(facts: FileFacts, component: Symbol, lines: list[str])
 
 
 def _auto_imported_name(path: str) -> str:
-    """Nuxt joins the folders below `components` to the file's name, without the words that the name repeats."""
+    """Nuxt joins the folders below `components` to the file's name, but for those that it starts with."""
     _, found, below = f"/{path}".partition("/components/")
     *folders, stem = map(pascal_case, below.partition(".")[0].removesuffix("/index").split("/"))
     starts = (place for place in range(len(folders)) if stem.startswith("".join(folders[place:])))

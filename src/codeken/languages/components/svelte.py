@@ -43,7 +43,7 @@ def _opener(names: bytes) -> bytes:
 
 
 def _read_braces(transcript: Transcript, braces: Braces, in_block: bool) -> int:
-    """Each block becomes a function, whose parameters are the names that it binds. Gives the change in depth."""
+    """Each block becomes a function, with its names as parameters. Gives the change in depth."""
     found = _BLOCK.match(transcript.source, *braces)
     assert found is not None
     mark, word, at = found[1], found[2], found.end()

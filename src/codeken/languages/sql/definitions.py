@@ -16,7 +16,9 @@ from codeken.languages.sql.uses import uses
 _SCOPE = "sql:"
 _KINDS = {
     **dict.fromkeys(("FUNCTION", "PROCEDURE", "PROC"), "function"),
-    "TYPE": "type", "DOMAIN": "type", "PACKAGE": "namespace",
+    "TYPE": "type",
+    "DOMAIN": "type",
+    "PACKAGE": "namespace",
 }
 _HEADED_BY_NAME = ("table", "view", "sequence")
 _DEFAULT_SCHEMAS = ("", "public", "dbo", "main")

@@ -94,8 +94,8 @@ def word_at(tokens: Sequence[Token], place: int) -> str:
 
 def name_at(tokens: Sequence[Token], place: int) -> Name | None:
     """A name with any schema and database before it, after any words such as `IF NOT EXISTS`."""
-    while word_at(tokens, place) in ("IF", "NOT", "EXISTS", "ONLY", "CONCURRENTLY", "LATERAL"):
-        place += 1
+    for word in ("CONCURRENTLY", "IF", "NOT", "EXISTS", "ONLY", "LATERAL"):
+        place += word_at(tokens, place) == word
     if place >= len(tokens) or not tokens[place].name:
         return None
     parts = tokens[place].name.split(".")

@@ -86,16 +86,6 @@ class Script(Language):
         return TYPESCRIPT
 
 
-class Manifest(Script):
-    """JSON. A script can import it, and some of it says where modules are."""
-
-    def extract(self, path: str, text: str, limits: ParseLimits) -> FileFacts:
-        facts = text_facts(path, text)
-        describe_manifest(facts, path, text)
-        return facts
-
-
 TYPESCRIPT = Script("typescript")
 TSX = Script("tsx")
 JAVASCRIPT = Script("javascript")
-MANIFEST = Manifest("javascript")
