@@ -225,6 +225,7 @@ SAMPLES = {
           UPDATE t SET a = CASE WHEN 1 THEN 2 END;
         END;
         CREATE TABLE u (a);
+        GRANT CREATE TABLE TO someone;
         """,
         "trigger g 1-3, table u 4-4, column u.a 4-4",
     ),

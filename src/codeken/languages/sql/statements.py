@@ -44,8 +44,9 @@ def _plain_end(tokens: list[Token], start: int) -> int:
         word = tokens[place].word
         if word == ";":
             return place + 1
-        starts_another = word == "CREATE" or (word == "ALTER" and word_at(tokens, place + 1) == "TABLE")
-        if word == BREAK or (starts_another and place > start):
+        defines = word == "CREATE" or (word == "ALTER" and word_at(tokens, place + 1) == "TABLE")
+        is_a_right = word_at(tokens, place - 1) in ("GRANT", "REVOKE", "DENY", ",")
+        if word == BREAK or (defines and not is_a_right and place > start):
             return place
     return len(tokens)
 

@@ -7,9 +7,8 @@ from pathlib import Path
 
 from codeken.core.facts import FileFacts, Interface
 from codeken.languages.language import Language, Layout, Location, ParseLimits
-from codeken.languages.plain import text_facts
 from codeken.languages.typescript import hosts, modules
-from codeken.languages.typescript.manifests import describe_manifest, is_dependency
+from codeken.languages.typescript.manifests import is_dependency
 
 EXPORT = "export::"
 CONSTRUCTOR = "constructor"

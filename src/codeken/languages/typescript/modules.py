@@ -11,11 +11,13 @@ from codeken.languages.language import Layout, Location, ModuleFile, NoModule, P
 from codeken.languages.typescript.manifests import strings
 
 # Source comes before declarations, so that a call lands on code.
-_SUFFIXES = (".ts", ".tsx", ".js", ".jsx", ".d.ts", ".mts", ".cts", ".mjs", ".cjs", ".json")
+_SUFFIXES = (".ts", ".tsx", ".js", ".jsx", ".d.ts", ".mts", ".cts", ".mjs", ".cjs", ".json", ".vue")
 _COMPILED_FROM = {".js": (".ts", ".tsx"), ".jsx": (".tsx",), ".mjs": (".mts",), ".cjs": (".cts",)}
 _DECLARED_IN = {".js": ".d.ts", ".mjs": ".d.mts", ".cjs": ".d.cts"}
 _ENTRY_KEYS = ("source", "types", "typings", "module", "main")
 _BUILD_FOLDERS = ("dist", "build", "lib", "out", "esm", "cjs", "es", "types", "dts")
+# SvelteKit, Nuxt and Vue's tools define these outside any committed tsconfig.
+_CONVENTIONAL_ALIASES = {"$lib": ("src/lib",), "~~": ("",), **dict.fromkeys("@~", ("src", "app", ""))}
 _CONFIG_NAMES = ("tsconfig.json", "jsconfig.json")
 _NEVER_SOURCE = re.compile(r"(?:^|/)(dist|build)(?:/|$)")
 # Frameworks generate `./$types` and `./+types/page` beside each route.
@@ -44,7 +46,16 @@ def locate(layout: Layout, folder: str, specifier: str) -> Location:
         found = _package_import(layout, folder, specifier)
     if found is None and not specifier.startswith(("node:", "#")):
         found = _workspace_module(layout, folder, name, subpath)
+    found = found or _first(layout, _by_convention(layout, folder, specifier))
     return found or Package(name.removeprefix("node:"), subpath)
+
+
+def _by_convention(layout: Layout, folder: str, specifier: str) -> Iterator[str]:
+    alias, _, rest = specifier.partition("/")
+    for package in _upwards(folder) if alias in _CONVENTIONAL_ALIASES else ():
+        if layout.has_file(join(package, "package.json")):
+            yield from (normpath(join(package, home, rest)) for home in _CONVENTIONAL_ALIASES[alias])
+            return
 
 
 def _relative(layout: Layout, folder: str, specifier: str) -> Location:
