@@ -55,8 +55,8 @@ _PRECISION = {
     Rule.VALUE: 0.8,
     Rule.PAST_UNKNOWN_BASE: 0.666,
     Rule.OVERLOAD: 0.5,
-    Rule.ROUTE: 0.9,
-    Rule.ROUTE_ASSUMED: 0.5,
+    Rule.ROUTE: 0.93,
+    Rule.ROUTE_ASSUMED: 0.92,
 }
 
 CALL_ROLES = (Role.CALL, Role.CONSTRUCT)

@@ -35,7 +35,10 @@ _PYTHON = (
     _Signs(
         ("import requests", "from requests", "httpx"),
         # Django's `self.client` is left out: its requests go to whichever URLconf a test has put in place.
-        (r"""\.(?<!\.client\.)(?:get|post|put|patch|delete)\(\s{0,40}f?["'](?:\{[\w.]{1,80}\})?/""",),
+        tuple(
+            rf"{client}\.(?<!\.client\.)(?:get|post|put|patch|delete)\(\s{{0,40}}f?[\"'][/{{]"
+            for client in ("client", "session", "http", "api")
+        ),
     ),
 )
 _SCRIPT = (

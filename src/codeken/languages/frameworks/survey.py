@@ -6,6 +6,8 @@ from collections import defaultdict
 from collections.abc import Callable
 from itertools import filterfalse
 
+from msgspec.structs import replace
+
 from codeken.languages.frameworks import (
     aspnet,
     clients,
@@ -51,6 +53,8 @@ def survey(sources: Sources, is_test: Callable[[str], bool]) -> Survey:
             tracer.module(path)
     tracer.follow_waiting()
     requests = {sent for sent in tracer.requests if sent.site not in tracer.wrapped and sent.url.strip(HOLE)}
+    # A call that was both followed and guessed is known by the first.
+    requests -= {replace(sent, url=HOLE + sent.url) for sent in requests}
     in_order = sorted(requests, key=lambda sent: (sent.site.path, sent.site.line, sent.method, sent.url))
     return Survey(routes, in_order, gaps, abandoned)
 

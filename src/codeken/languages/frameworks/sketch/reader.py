@@ -11,6 +11,7 @@ from codeken.languages.frameworks.sketch import terms as t
 from codeken.languages.frameworks.sketch.terms import OPAQUE, Term
 
 _ESCAPED = re.compile(r"""\\([\\'"`/])""")
+_EQUALITY = re.compile(r"""(?P<name>\w++) ===? ["'](?P<text>[^"']*+)["']""")
 _PRESENCE = re.compile(
     r"(?P<negated>!|not )?(?P<name>\w++)(?: (?:!==?|is not|(?P<missing>===?|is)) (?:null|undefined|None))?"
 )
@@ -105,10 +106,13 @@ class Reader:
         condition = field(node, "condition")
         test = _PRESENCE.fullmatch(text(condition).strip("()"))
         name, wanted = (test["name"], not test["negated"] and not test["missing"]) if test else ("", True)
+        equal = _EQUALITY.fullmatch(text(condition).strip("()"))
         arms = []
         for place, arm in enumerate(child for child in children(node) if child != condition):
             is_decided = place == 0 or (place == 1 and arm.type != "elif_clause")
             arms.append(t.Branch(self.effects([arm]), name if is_decided else "", wanted == (place == 0)))
+        if equal and arms:
+            arms[0].tested, arms[0].equal_to = equal["name"], equal["text"]
         return t.Block([*self.effects([condition] if condition else []), *arms])
 
     def read_binary_expression(self, node: Node) -> Term:

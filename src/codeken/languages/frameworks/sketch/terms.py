@@ -139,6 +139,8 @@ class Branch(_Term, tag=17):
     tested: str = ""
     """The name that the condition is about, if it only asks whether that has a value."""
     wants_a_value: bool = True
+    equal_to: str | None = None
+    """The text that it compares the name with instead."""
 
 
 class Return(_Term, tag=18):

@@ -102,6 +102,19 @@ def _is_within(inner: v.Function, outer: v.Function) -> bool:
     return is_inside and inner.scope.module is outer.scope.module and inner.scope.parent is not None
 
 
+def result_of(tracer: Tracer, called: v.Called) -> Value:
+    """Each test may build the whole application anew. For its requests, one will do."""
+    callee = tracer.force(called.callee)
+    if tracer.seeks_routes or not isinstance(callee, v.Function):
+        return apply(tracer, callee, called.arguments)
+    if id(callee.term) in tracer.factories:
+        return tracer.factories[id(callee.term)]
+    result = apply(tracer, callee, called.arguments)
+    if isinstance(made := tracer.force(result), Router):
+        tracer.factories[id(callee.term)] = made
+    return result
+
+
 def apply(tracer: Tracer, callee: Value, arguments: Arguments) -> Value:
     match callee:
         case v.Function():

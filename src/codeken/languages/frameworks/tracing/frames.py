@@ -178,6 +178,8 @@ class Frame:
         if self.given is None or term.tested not in self._scope.names:
             return False
         value = self._scope.names[term.tested]
+        if term.equal_to is not None:
+            return self._tracer.force(value) == term.equal_to
         if self._tracer.peek(value) in (None, False, ""):
             return not term.wants_a_value
         return term.wants_a_value and any(value is argument for argument in self.given)

@@ -44,7 +44,7 @@ def _work_out(tracer: Tracer, value: Deferred, deep: bool) -> Value:
             is_known = not isinstance(owner, Deferred) and not isinstance(key, Deferred)
             return _member(tracer, owner, key, deep) if is_known else ABSENT
         case v.Called():
-            return calls.apply(tracer, tracer.force(value.callee), value.arguments) if deep else ABSENT
+            return calls.result_of(tracer, value) if deep else ABSENT
         case v.Imported():
             return _imported(tracer, value, deep)
         case v.Global():

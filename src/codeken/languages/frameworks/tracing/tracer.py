@@ -85,6 +85,7 @@ class Tracer:
         self.waiting: list[Function] = []
         """Functions of marked files, to be followed if no call leads into them."""
         self.followed: set[int] = set()
+        self.factories: dict[int, Router] = {}
         self.extensions: dict[str, Function] = {}
         self.assigned: dict[tuple[str, str], Value] = {}
         """What code has set on a package, by the package and the last name."""
