@@ -73,6 +73,8 @@ class Call(_Node, frozen=True, tag=7):
     type_arguments: tuple[Expr, ...] = ()
     constructs: bool = False
     """Written with `new`."""
+    bundles_keywords: bool = False
+    """A callee that takes no keywords gets them all as one more argument."""
 
 
 class InstanceOf(_Node, frozen=True, tag=8):

@@ -137,6 +137,10 @@ class ClassDef(Struct, array_like=True, gc=False, tag=1):
     """Being abstract keeps it from being instantiated. Without a compiler, that holds for its heirs too."""
     conforms_to: Expr = UNKNOWN
     """For an object literal that spells out all of its members, the type that it was declared to have."""
+    open: bool = False
+    """It may have members that its text does not show, as a mixin has those of its host."""
+    prepended: tuple[Expr, ...] = ()
+    """Mixins whose members come before its own."""
 
 
 class VariableDef(Struct, array_like=True, gc=False, tag=2):

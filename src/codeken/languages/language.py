@@ -97,6 +97,12 @@ class Language(ABC):
     """Whether a compiler refuses an undeclared member or an unimplemented one."""
     checks_arguments = True
     """Whether a call with too many or too few arguments fails."""
+    allows_surplus = False
+    """Whether too many arguments are let through, though too few are not."""
+    checks_privacy = False
+    """Whether a private member is refused to other classes, even though nothing is compiled."""
+    ignores_case = False
+    """Whether a method may be called by its name in another case."""
     overloads_by_type = False
     """Whether functions of one name, in a class and its bases, are told apart by their arguments' types."""
     inherits_overloads = True

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from codeken.core.expressions import Call
 from codeken.core.facts import Parameter, Passing
 
@@ -37,6 +39,9 @@ def collector(parameters: Sequence[Parameter], passing: Passing) -> Parameter | 
 def match(parameters: Sequence[Parameter], call: Call) -> Match:
     by_position = positional(parameters)
     count = len(call.arguments) - len(call.keywords)
+    if call.bundles_keywords and call.keywords and not _takes_keywords(parameters):
+        bundled = match(parameters, replace(call, arguments=call.arguments[: count + 1], keywords=()))
+        return bundled._replace(parameters=bundled.parameters + [None] * (len(call.keywords) - 1))
     reached: list[Parameter | None] = list(by_position[:count])
     filled = {parameter.name for parameter in by_position[:count]}
     surplus = count - len(reached)
@@ -61,6 +66,10 @@ def match(parameters: Sequence[Parameter], call: Call) -> Match:
 
     unfilled = [p.name for p in parameters if not p.optional and p.name not in filled and _needs(p, call)]
     return Match(reached, unfilled, surplus, unknown, repeated)
+
+
+def _takes_keywords(parameters: Sequence[Parameter]) -> bool:
+    return any(parameter.passing in (Passing.KEYWORD, Passing.OTHER_KEYWORDS) for parameter in parameters)
 
 
 def _needs(parameter: Parameter, call: Call) -> bool:

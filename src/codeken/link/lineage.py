@@ -105,7 +105,17 @@ class Lineages:
             else [base]
             for base in bases
         ]
-        return Lineage((itself, *parts, *_merge(orders)), supertypes, direct, vague, len(parts) + 1)
+        own = (*self._prepended([itself, *parts]), itself, *parts)
+        return Lineage((*own, *_merge(orders)), supertypes, direct, vague, len(own))
+
+    def _prepended(self, parts: list[Instance]) -> list[Ancestor]:
+        mixins = [
+            mixin
+            for part in parts
+            for mixin in self._named_by_part(part, getattr(part.declaration.definition, "prepended", ()))
+        ]
+        orders = [self.of(one.declaration).order if type(one) is Instance else (one,) for one in mixins]
+        return [ancestor for order in orders for ancestor in order]
 
     def _named_by_part(self, part: Instance, exprs: tuple[Expr, ...]) -> list[Ancestor]:
         named = self._named(part.declaration, exprs)[0]

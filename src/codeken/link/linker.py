@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from codeken.core.edges import Outside, Rule
-from codeken.core.expressions import Call, Imported, Member
+from codeken.core.expressions import Call, FirstOf, Imported, Member
 from codeken.core.facts import AliasDef, ClassDef, Form, FunctionDef, Reference, Role, VariableDef
 from codeken.core.symbols import file_symbol_id
 from codeken.languages import registry
@@ -191,8 +191,15 @@ class _Linking:
                 self._add_call(reference, call, tuple([found for found in whole if type(found) is Found]))
             else:
                 self._add_call_of_value(reference, target)
-        if receiver_unknown and type(self._file.nodes[call.callee]) is Member:
+        if receiver_unknown and self._calls_a_member(call):
             self.guesses.append((reference.source, reference.line, reference.name))
+
+    def _calls_a_member(self, call: Call) -> bool:
+        """Without a compiler, a bare name may be a member that only a subclass or a mixin's host has."""
+        callee = self._file.nodes[call.callee]
+        if type(callee) is FirstOf and callee.fallback == 0 and not self._file.language.compiled:
+            callee = self._file.nodes[callee.options[0]]
+        return type(callee) is Member
 
     def _add_call_of(self, reference: Reference, call: Call, found: Found) -> None:
         declaration = found.declaration

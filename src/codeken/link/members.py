@@ -230,7 +230,7 @@ class Members:
             if type(ancestor) is not Instance or ancestor.declaration.file.header.broken:
                 return (ANYTHING,)
             definition = ancestor.declaration.definition
-            closed &= type(definition) is ClassDef and not definition.altered
+            closed &= type(definition) is ClassDef and not definition.altered and not definition.open
             closed &= ancestor.declaration.file.ours
         symbol = declaration.definition.symbol
         return (
@@ -260,7 +260,8 @@ class Members:
             definition = ancestor.declaration.definition
             if type(definition) is ClassDef and definition.metaclass:
                 metaclass = self._evaluator.value_in(ancestor.declaration.file, definition.metaclass)
-                return tuple([found for found in self.of(metaclass, name) if type(found) is Found])
+                if found := tuple([one for one in self.of(metaclass, name) if type(one) is Found]):
+                    return found
         return ()
 
     def is_universal(self, language: Language, name: str) -> bool:

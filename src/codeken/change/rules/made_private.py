@@ -10,7 +10,7 @@ from codeken.change.findings import ERROR, WARNING, Finding
 from codeken.change.sites import references_at
 from codeken.core.changes import EDITED, RE_SIGNED
 from codeken.core.edges import CALL_ROLES, Edge
-from codeken.core.facts import Role
+from codeken.core.facts import ANY_MEMBER, Role
 from codeken.core.symbols import Symbol
 from codeken.link.problems import MISSING_SYMBOL
 
@@ -20,6 +20,8 @@ def findings(evidence: Evidence) -> Iterator[Finding]:
         if how not in (RE_SIGNED, EDITED) or "." not in symbol.name or not has_modifier(symbol, "private"):
             continue
         if has_modifier(evidence.before.symbols([symbol.id])[symbol.id], "private"):
+            continue
+        if _may_be_reached(evidence, symbol):
             continue
         for edge in evidence.after.edges_to([symbol.id]):
             if _is_checked(evidence, edge) and not _is_inside(evidence, edge, symbol):
@@ -32,7 +34,16 @@ def _is_checked(evidence: Evidence, edge: Edge) -> bool:
     if edge.role == Role.OVERRIDE or evidence.after.interface(edge.path).unchecked:
         return False
     references = references_at(evidence.after, edge.path, edge.line, edge.name)
-    return evidence.language_of(edge.path).compiled and not any(one.tolerant for one in references)
+    language = evidence.language_of(edge.path)
+    return (language.compiled or language.checks_privacy) and not any(one.tolerant for one in references)
+
+
+def _may_be_reached(evidence: Evidence, member: Symbol) -> bool:
+    """A mixin's private members become those of its host, and a catch-all answers in their place."""
+    if evidence.language_of(member.path).compiled:
+        return False
+    definitions, owner = evidence.after.interface(member.path).definitions, member.name.rpartition(".")[0]
+    return getattr(definitions.get(owner), "open", False) or f"{owner}.{ANY_MEMBER}" in definitions
 
 
 def _is_inside(evidence: Evidence, edge: Edge, member: Symbol) -> bool:

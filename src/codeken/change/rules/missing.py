@@ -92,6 +92,8 @@ def _of_a_new_call(evidence: Evidence, path: str, missing: Missing) -> str:
         members = _own_members(evidence, missing.owner_symbol)
         if members is None:
             return ""
+        if evidence.language_of(path).ignores_case and missing.name.lower() in map(str.lower, members):
+            return ""
         if not uses and not get_close_matches(missing.name, members, cutoff=_TYPO_LIKENESS):
             return WARNING  # It may be meant as a base for code elsewhere.
     return WARNING if any("." in symbol.name for symbol in after.symbols_named(missing.name)) else ERROR

@@ -95,6 +95,7 @@ class CallChecks:
         if not matches or (any(matched.fits for matched in matches) and not lacks_receiver):
             return None
         is_certain &= not function.wrapped and _checks_arguments(file)
+        is_certain &= not (file.language.allows_surplus and matches[0]._replace(surplus=0).fits)
         is_certain &= not any(self._may_be_void(file, *pair) for pair in zip(overloads, matches, strict=True))
 
         named = callee.declaration if type(callee) is Class else function.declaration
