@@ -51,7 +51,7 @@ module Shop
   # What a customer buys.
   class Cart < Base
     LIMIT = 3
-    attr_reader :size
+    attr_reader :size, :owner
     def self.empty = new
     private
     # The sum.
@@ -66,10 +66,33 @@ end
         ("class", "Shop.Cart", "class Cart < Base", "What a customer buys.", True),
         ("constant", "Shop.Cart.LIMIT", "LIMIT = 3", "", True),
         ("property", "Shop.Cart.size", "attr_reader :size", "", True),
+        ("property", "Shop.Cart.owner", "attr_reader :owner", "", True),
         ("method", "Shop.Cart.empty", "def self.empty", "", True),
         ("method", "Shop.Cart.total", "def total(tax, round: true)", "The sum.", False),
         ("field", "Shop.Cart.@sum", "@sum = 0", "", False),
     ]
+
+
+@pytest.mark.parametrize(
+    ("ref", "name"),
+    [
+        ("Shop::Cart", "Shop.Cart"),
+        ("Shop::Cart#total", "Shop.Cart.total"),
+        ("Shop::Cart.total", "Shop.Cart.total"),
+        ("Order::send", "Order.send"),
+        ("Order::$size", "Order.size"),
+        ("App\\Models\\Order::send", "Order.send"),
+        ("App\\Other\\Order", None),
+    ],
+)
+def test_a_symbol_can_be_named_as_its_language_spells_it(folder, ref, name):
+    folder.write("a.rb", "module Shop\nclass Cart\ndef total; end\nend\nend\n")
+    folder.write(
+        "app/Models/Order.php",
+        "<?php namespace App\\Models; class Order { public $size; function send() {} }",
+    )
+    run = folder.ken("callers", ref)
+    assert f" {name}" in run.out.replace("$", "") if name else "no symbol" in run.err
 
 
 def php(members, use, *findings, head="class A"):
@@ -135,6 +158,18 @@ CASES = {
     "ruby: a required parameter after an optional one": ruby("def run(x = 1, y); end", "«|a.run 1»"),
     "ruby: every object's methods": ruby("def run; end", "«|a.frozen?; A.name»"),
     "ruby: a macro may define it": ruby("flag :ready\ndef run; end", "«|a.ready?»"),
+    "ruby: a block's implicit parameter": ruby("def run; «|[1].map { it + _1 }» end", "a.run"),
+    "ruby: a module as a subject": (
+        {"a.rb": "module A; def self.run; end; end", "a_spec.rb": "describe(A) { it { «1|subject.run» } }"},
+        [],
+    ),
+    "php: a template of XML": ({"a.php": "«<p>|<?xml version='1.0'?>\n<a><?= 1 ?></a>»"}, []),
+    "ruby: the file's own name": ruby("def run; «|p __FILE__» end", "a.run"),
+    "ruby: a block passed on without a name": ruby("def run(&)\n«|p(\n1,\n&\n)»\nend", "a.run"),
+    "ruby: a renamed method with a bang": ruby("def «run|go»!; end", "a.run!", MISSING),
+    "ruby: a renamed class method beside its namesake": ruby(
+        "def self.«run|go» = new.run\ndef run; end", "A.run", MISSING
+    ),
     "ruby: method_missing answers": ruby("def method_missing(*) = 1", "«|a.any»"),
     "ruby: a probed method": ruby("def run; end", "«|a.ran if a.respond_to?(:ran)»"),
     "ruby: a call that is meant to fail": ruby("def run; end", "«|assert_raises(ArgumentError) { a.run 1 }»"),

@@ -338,6 +338,7 @@ def display_name(declaration: Declaration) -> str:
         .replace(TYPE_MARK, "")
         .replace(CALL_MARK, "")
         .replace("+", "")
-        .rstrip("!")
     )
+    if declaration.file.language.compiled:  # There it marks a macro, and elsewhere it is part of a name.
+        name = name.rstrip("!")
     return ".".join(part.partition("~")[0] for part in name.split(".")).strip(".") or "the object"

@@ -31,6 +31,7 @@ _AT_LINE = re.compile(r"(.+?)(?::|#L)(\d{1,9})(?:[-:]L?\d+)?:?")
 _BEFORE_NAME = re.compile(r"#|::?")
 # Their names start with a sort, as `aws_vpc.main` does, and are seldom written without it.
 _ADDRESSED_KINDS = ("resource", "data", "module", "output")
+_SCOPE_OPERATOR = re.compile(r"::\$?|->|(?<=\w)#")
 _PACKAGE_FILES = ("__init__", "index")
 
 
@@ -92,8 +93,21 @@ def _exact(graph: Graph, ref: str) -> list[Symbol]:
     if "." in ref and [file.path for file in files] == [ref]:
         return files
     found = files + _named(graph, ref) or _at_line(graph, ref) or _in_file(graph, ref)
-    found = found or _dotted(graph, ref) or _inherited(graph, ref)
+    found = found or _dotted(graph, ref) or _inherited(graph, ref) or _as_in_code(graph, ref)
     return found if found or folder_named(graph, ref) else _named(graph, ref, minor=True)
+
+
+def _as_in_code(graph: Graph, ref: str) -> list[Symbol]:
+    """`Shop::Cart#total` or `Shop\\Cart::total`. A namespace before a backslash goes by its folder."""
+    namespace, _, name = ref.rpartition("\\")
+    dotted = _SCOPE_OPERATOR.sub(".", name).lstrip(".")
+    if dotted == ref or "/" in ref:
+        return []
+    found = _named(graph, dotted) or _inherited(graph, dotted)
+    if not namespace:
+        return found
+    folders = (namespace.rpartition("\\")[2].lower(), "src", "lib")
+    return [s for s in found if s.path.rpartition("/")[0].rpartition("/")[2].lower() in folders]
 
 
 def _at_line(graph: Graph, ref: str) -> list[Symbol]:

@@ -23,12 +23,17 @@ _FOLDERS = {"__DIR__": ".", "dirname(__FILE__)": ".", "dirname(__DIR__)": "..", 
 
 def extract(path: str, text: str, limits: ParseLimits) -> FileFacts:
     source = text.encode()
-    syntax = parse(_GRAMMAR, source, limits)
+    syntax = parse(_GRAMMAR, source, limits, _without_xml_declarations)
     walk = PhpWalk(path, source, syntax)
     # The file's variables get a scope of their own, since its functions do not see them.
     walk.scope = Scope(walk.module, Kind.BLOCK, "", walk.facts.file)
     walk.visit_children(syntax.root)
     return walk.finish()
+
+
+def _without_xml_declarations(source: bytes) -> bytes:
+    """A template may start with one, which the grammar takes for an opening tag."""
+    return source.replace(b"<?xml", b"     ")
 
 
 @NODES.on("namespace_definition")

@@ -29,6 +29,8 @@ _ITERATORS = re.compile(
     r"|(?:any|all|none)\?|sum|count|fetch|g?sub!?|synchronize|catch|open"
 )
 _GROUPS = frozenset({"describe", "context", "feature", "shared_examples", "shared_context"})
+_IMPLICIT_PARAMETERS = ("it", "_1", "_2", "_3")
+_KEYWORDS = ("__FILE__", "__LINE__", "__ENCODING__")
 _MEMOISED = frozenset({"let", "let!", "subject", "subject!"})
 _RUN_ON_THE_CLASS = frozenset({"included", "prepended", "class_eval", "class_exec", "default_scope"})
 
@@ -104,7 +106,7 @@ def _identifier(walk: RubyWalk, node: Node) -> Expr:
     name = walk.text(node)
     if local := walk.local(name):
         return walk.value_of(local)
-    return _call(walk, node, None, node)
+    return UNKNOWN if name in _KEYWORDS else _call(walk, node, None, node)
 
 
 @NODES.on("super")
@@ -224,7 +226,7 @@ def walk_block(walk: RubyWalk, block: Node, given: Expr = UNKNOWN, described: No
     body, listed = block.child_by_field_name("body"), block.child_by_field_name("parameters")
 
     def walk_it() -> None:
-        for name in ("_1", "_2") if listed is None else ():
+        for name in _IMPLICIT_PARAMETERS if listed is None else ():
             walk.set_local(name, UNKNOWN)
         bind_parameters(walk, listed)
         if given and (first := first_child(listed)) is not None:
@@ -242,7 +244,9 @@ def walk_block(walk: RubyWalk, block: Node, given: Expr = UNKNOWN, described: No
 
 
 def _describe(walk: RubyWalk, described: Expr) -> None:
-    for name, value in (("described_class", described), ("subject", walk.facts.instance(described))):
+    # The subject of a class is an instance, and that of a module is the module.
+    subject = walk.all_of([walk.facts.instance(described), described])
+    for name, value in (("described_class", described), ("subject", subject)):
         declare_helper(walk, name)
         define_helper(walk, name, Signature(0, ANY_ARGUMENTS, value))
 

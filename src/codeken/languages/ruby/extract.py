@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 import tree_sitter_ruby
 from tree_sitter import Language
 
@@ -14,11 +16,13 @@ from codeken.languages.ruby.walk import RubyWalk
 from codeken.languages.toolkit.syntax import parse
 
 _GRAMMAR = Language(tree_sitter_ruby.language())
+# The grammar does not know an `&` that ends a line of arguments.
+_LAST_ANONYMOUS_BLOCK = re.compile(rb"&(?=\r?\n[ \t]*\))")
 
 
 def extract(path: str, text: str, limits: ParseLimits) -> FileFacts:
     source = text.encode()
-    syntax = parse(_GRAMMAR, source, limits)
+    syntax = parse(_GRAMMAR, source, limits, lambda text: _LAST_ANONYMOUS_BLOCK.sub(b" ", text))
     walk = RubyWalk(path, source, syntax)
     walk.visit_children(syntax.root)
     return walk.finish()

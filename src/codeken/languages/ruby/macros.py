@@ -64,7 +64,11 @@ def _refer_to_method(walk: RubyWalk, owner: Expr, token: Node) -> None:
 
 
 def _define(walk: RubyWalk, kind: str, name: str, token: Node, whole: Node) -> Symbol:
-    signature = one_line(walk.text(whole), SHORT_SIGNATURE)
+    """One call may define many members, so each signature keeps only its own name of them."""
+    arguments = children(whole.child_by_field_name("arguments"))
+    kept = [walk.text(one) for one in arguments if one.type == "pair"]
+    written = f"{walk.text_in(whole, 'method')} {', '.join([walk.text(token), *kept])}"
+    signature = one_line(written.strip(), SHORT_SIGNATURE)
     return walk.define_symbol(kind, name, token, whole, signature, walk.context.visibility != "private")
 
 

@@ -153,7 +153,11 @@ class RubyWalk(DynamicWalk):
         opening = self.context.opening
         parent = opening.symbol if opening else self.facts.file
         span, doc = self.span(token, whole), self._comment_above(whole)
-        return self.facts.symbol(kind, name, parent, span, signature, doc, exported, self.scope.symbol)
+        # `self.call` and `call` often stand side by side, and the id of one must not depend on the other.
+        sort = f"singleton {kind}" if self.context.is_singleton else kind
+        symbol = self.facts.symbol(sort, name, parent, span, signature, doc, exported, self.scope.symbol)
+        symbol.kind = kind
+        return symbol
 
     def _comment_above(self, node: Node) -> str:
         end = node.start_byte - node.start_point.column
