@@ -1,5 +1,6 @@
 """Routes in `check`, `impact` and `routes`, as files change."""
 
+import json
 import random
 import shutil
 
@@ -109,6 +110,20 @@ def test_impact_reaches_the_front_end(site):
     assert reached(site, "api.py#read") == [("load", "requests"), ("show", "calls")]
     edit(site, "api.py", "def read(id): ...", "def read(id): return id")
     assert ("load", "requests") in reached(site, "--diff")
+
+
+def test_the_clients_of_a_deleted_handler_are_impacted(site):
+    edit(site, "api.py", '@router.get("/items/{id}")\ndef read(id): ...\n', "")
+    assert ("load", "requests") in reached(site, "--diff")
+
+
+def test_a_request_is_a_call_a_use_and_an_edge(site):
+    assert [(call["path"], call["line"]) for call in site.json("callers", "read")["calls"]] == [
+        ("web/page.js", 2)
+    ]
+    assert [use["role"] for use in site.json("refs", "read")["refs"]] == ["request"]
+    records = map(json.loads, site.ken("export").out.splitlines())
+    assert [one["name"] for one in records if one.get("kind") == "requests"] == ["GET /api/items/{id}"]
 
 
 def test_impact_passes_through_an_unnamed_handler(folder):

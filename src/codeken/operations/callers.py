@@ -97,7 +97,7 @@ def callers(
     """
     graph, sources = session.repository.graph, Sources(session.repository)
     symbol = resolve(graph, ref)
-    uses = Uses(graph, session.config, symbol, Scope(graph, path))
+    uses = Uses(graph, session.config, symbol, Scope(graph, path), session.repository.work_tree().web)
     proven, possible = uses.calls(), uses.possible()
     calls = [
         Call(SymbolData.of(user), user.path, line, confidence, sources.quote(user.path, line))

@@ -19,4 +19,4 @@ def export(
     from codeken.index.export import call_records, graph_records
 
     graph = session.repository.graph
-    return call_records(graph) if calls else graph_records(graph)
+    return call_records(graph) if calls else graph_records(graph, session.repository.work_tree().web.edges)

@@ -126,6 +126,7 @@ def impact(
         changed = changed_symbols(difference)
         seeds = [*(one.symbol for one in changed), *difference.removed.values()]
         former = [*difference.before.edges_to(difference.removed), *unhooked_imports(difference)]
+        former += difference.before.web.edges_to(difference.removed)
         reached = reach(view, seeds, depth, [*former, *constructions(view, seeds)])
     return _result(session, changed, reached, limit)
 

@@ -15,7 +15,9 @@ from codeken.operations import Group, Limit, Page, Param, PathGlob, Ref, Session
 from codeken.operations.callers import SHOWN, PossibleCall, possible_calls, write_possible
 
 # What says the most about a symbol comes first, so that it survives a cut.
-Label = Literal["inherit", "override", "write", "call", "construct", "read", "type", "fixture", "import"]
+Label = Literal[
+    "inherit", "override", "write", "call", "request", "construct", "read", "type", "fixture", "import"
+]
 _ORDER = get_args(Label)
 
 
@@ -80,7 +82,7 @@ def refs(
     """
     graph, sources = session.repository.graph, Sources(session.repository)
     symbol = resolve(graph, ref)
-    uses = Uses(graph, session.config, symbol, Scope(graph, path))
+    uses = Uses(graph, session.config, symbol, Scope(graph, path), session.repository.work_tree().web)
     sites = [site for site in uses.every() if role in (None, site.label)]
     sites.sort(key=lambda site: (_ORDER.index(site.label), site.via is not None))
     possible = uses.possible() if role in (None, "call") else []

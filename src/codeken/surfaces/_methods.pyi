@@ -102,7 +102,7 @@ class Methods:
         self,
         ref: str | PathLike[str],
         *,
-        role: Literal["inherit", "override", "write", "call", "construct", "read", "type", "fixture", "import"] | None = None,
+        role: Literal["inherit", "override", "write", "call", "request", "construct", "read", "type", "fixture", "import"] | None = None,
         path: str | PathLike[str] | None = None,
         limit: int | None = None,
     ) -> dict[str, Any]:
