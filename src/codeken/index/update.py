@@ -27,6 +27,8 @@ Progress = Callable[[str, int, int], None]
 # Starting a worker takes about as long as indexing this much source.
 _BYTES_PER_WORKER = 400_000
 _BATCH_BYTES = 300_000
+# A small job is still cut into enough batches to share evenly.
+_FEWEST_BATCHES = 16
 _BATCH_FILES = 100
 _MOST_WORKERS = 8
 
@@ -48,17 +50,18 @@ class Job(NamedTuple):
     def workers_for(self, paths: Sequence[str]) -> Workers:
         code = [path for path in paths if language_name(path, self.rules.extensions) != TEXT]
         worth = sum(min(self.found[path].size, self.rules.file_bytes) for path in code) // _BYTES_PER_WORKER
-        count = min(self.jobs or min(core_count(), _MOST_WORKERS), worth)
-        # One worker gains nothing over this process, except that it can run at a low priority.
-        return Workers(count if count > 1 or self.background else 0, self.background)
+        most = self.jobs or min(core_count(), _MOST_WORKERS)
+        # A lone worker is worth having beside this process, or because it can run at a low priority.
+        return Workers(min(most, worth) if most > 1 or self.background else 0, self.background)
 
     def batches(self, items: Sequence[T], paths: Sequence[str]) -> Iterator[list[T]]:
         batch: list[T] = []
         size = 0
+        enough = min(_BATCH_BYTES, sum(self.found[path].size for path in paths) // _FEWEST_BATCHES)
         for item, path in zip(items, paths, strict=True):
             batch.append(item)
             size += self.found[path].size
-            if size >= _BATCH_BYTES or len(batch) >= _BATCH_FILES:
+            if size >= enough or len(batch) >= _BATCH_FILES:
                 yield batch
                 batch, size = [], 0
         if batch:

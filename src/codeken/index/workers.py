@@ -22,12 +22,13 @@ from typing import IO
 import msgspec
 
 from codeken.core.errors import KenError
-from codeken.index.tasks import Done, Runner, Task
+from codeken.index.tasks import Done, PrepareLinking, Runner, Task
 
 _LENGTH_BYTES = 8
 _BACKGROUND_NICENESS = 15
 # Results wait for their turn, and this bounds how many.
 _BATCHES_AHEAD = 4
+# Nearly all that indexing allocates is either short-lived or kept, so frequent collections find nothing.
 _COLLECT_AFTER = 2_000_000
 
 
@@ -41,21 +42,24 @@ def core_count() -> int:
 
 
 class Workers:
-    """Runs tasks in `count` processes, or in this one when that is 0."""
+    """Runs tasks in `count` processes. In the foreground, this one joins in if they are under two."""
 
     def __init__(self, count: int, background: bool = False) -> None:
         self._here = Runner()
+        self._joins_in = count == 0 or (count == 1 and not background)
         self._processes = [_start(background) for _ in range(count)]
         self._idle: SimpleQueue[subprocess.Popen[bytes]] = SimpleQueue()
         for process in self._processes:
             self._idle.put(process)
         self._threads = ThreadPoolExecutor(max(count, 1))
+        self._threshold = gc.get_threshold()
+        gc.set_threshold(_COLLECT_AFTER)
 
     def __len__(self) -> int:
         return len(self._processes)
 
     def tell_all(self, task: Task) -> None:
-        if not self._processes:
+        if self._joins_in:
             self._here.run(task)
         for process in self._processes:
             _ask(process, task)
@@ -67,7 +71,11 @@ class Workers:
             return
         pending: deque[Future[Done]] = deque()
         for task in tasks:
-            pending.append(self._threads.submit(self._run, task))
+            if self._joins_in and sum(not waiting.done() for waiting in pending) > 1:
+                pending.append(Future())
+                pending[-1].set_result(self._here.run(task))
+            else:
+                pending.append(self._threads.submit(self._run, task))
             if len(pending) > _BATCHES_AHEAD * len(self._processes):
                 yield pending.popleft().result()
         while pending:
@@ -82,6 +90,7 @@ class Workers:
 
     def close(self) -> None:
         self._here.close()
+        gc.set_threshold(*self._threshold)
         for process in self._processes:
             process.kill()
         self._threads.shutdown(cancel_futures=True)
@@ -143,12 +152,14 @@ def _serve() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if "--background" in sys.argv and hasattr(os, "nice"):
         os.nice(_BACKGROUND_NICENESS)
-    # Nearly all that indexing allocates is either short-lived or kept, so frequent collections find nothing.
     gc.set_threshold(_COLLECT_AFTER)
     runner, decoder = Runner(), msgspec.msgpack.Decoder(Task)
     while (request := _receive(sys.stdin.buffer)) is not None:
         try:
-            answer: Done | str = runner.run(decoder.decode(request))
+            task = decoder.decode(request)
+            if isinstance(task, PrepareLinking):
+                gc.disable()  # The linker keeps all that it loads, and collects when it starts afresh.
+            answer: Done | str = runner.run(task)
         except DAMAGE as error:
             if not is_damage(error):
                 raise

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -70,6 +71,7 @@ class Linker:
         """With `diagnose`, also say what is wrong with each reference that fails."""
         if len(self._tree) > MAX_LOADED_FILES:
             self._start()
+            gc.collect()
         family = registry.relatives(self._sources.languages[path])[0]
         if family not in self._evaluators:
             self._evaluators[family] = Evaluator(self._tree, self._memo, registry.load(family))

@@ -248,5 +248,8 @@ def exports_in_passing(walk: ScriptWalk, written: Node | None) -> tuple[list[str
 
 
 def _name_of_file(path: str) -> str:
-    stem = basename(path).partition(".")[0]
+    name = basename(path)
+    # The dots of a catch-all route, as in `[...slug].ts`, start no extension.
+    dot = name.find(".", name.rfind("]") + 1)
+    stem = name[:dot] if dot >= 0 else name
     return (basename(dirname(path)) if stem == "index" else stem) or "default"
