@@ -39,9 +39,11 @@ class Loss(NamedTuple):
 
 
 class Evidence(Difference):
-    def __init__(self, repository: Repository, before: View, after: View) -> None:
+    def __init__(self, repository: Repository, before: View, after: View, is_sweep: bool = False) -> None:
         super().__init__(before, after)
         self.repository = repository
+        self.is_sweep = is_sweep
+        """Old findings are wanted too. `before` is then empty, so every file counts as added."""
         self._losses: dict[str, dict[tuple[int, str], Loss]] = {}
         self._supplied: dict[tuple[Language, str], bool] = {}
 

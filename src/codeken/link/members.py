@@ -116,11 +116,12 @@ class Members:
         self, declaration: Declaration, name: str, static: bool = False, skip: int = 0, as_type: bool = False
     ) -> Inherited | None:
         """The nearest definition of a member, after the first `skip` classes of the order."""
-        return self._ask((self._inherited, declaration, name, static, skip, as_type), None)
+        return self._ask((self.search_order, declaration, name, static, skip, as_type), None)
 
-    def _inherited(
-        self, declaration: Declaration, name: str, static: bool, skip: int, as_type: bool
+    def search_order(
+        self, declaration: Declaration, name: str, static: bool = False, skip: int = 0, as_type: bool = False
     ) -> Inherited | None:
+        """The same, not memoised: for a question that is seldom asked twice."""
         past_unknown = False
         for place, ancestor in enumerate(self._evaluator.lineages.of(declaration).order[skip:], skip):
             if type(ancestor) is not Instance:

@@ -42,7 +42,7 @@ def overridden_by(evaluator: Evaluator, file: File, reference: Reference) -> Ite
 def _nearest_above(
     evaluator: Evaluator, base: Declaration, name: str, own: Declaration | None, source: int
 ) -> list[int]:
-    inherited = evaluator.members.inherited(base, name)
+    inherited = evaluator.members.search_order(base, name)
     while inherited:
         found = [one for one in inherited.declarations if one.file.ours]
         if symbols := [symbol for one in found for symbol in _alike(evaluator, own, source, one)]:

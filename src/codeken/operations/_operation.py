@@ -20,6 +20,9 @@ class Group(Enum):
     NAVIGATE = "Find your way"
     CONTEXT = "Gather code for a task"
     CHANGE = "Change code safely"
+    HISTORY = "Learn from history"
+    KNOWLEDGE = "Keep documents, notes and memory"
+    GITHUB = "Work with GitHub"
     INDEX = "Look after the graph"
     SETUP = "Set up"
 

@@ -17,6 +17,8 @@ DAMAGE = (sqlite3.DatabaseError, msgspec.DecodeError)
 _WAIT_SECONDS = 60
 # The log is cut back to this size whenever it is restarted.
 _LOG_BYTES = 8 * 1024 * 1024
+# Search terms wait in memory up to this size, so a first build writes few segments and merges none.
+_PENDING_TERM_BYTES = 32 * 1024 * 1024
 _SIDE_FILES = ("-wal", "-shm", "-journal")
 _DAMAGE_CODES = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 _DAMAGE_WORDS = ("no such table", "no such column", "malformed", "Could not decode", "fts5 file format")
@@ -50,6 +52,7 @@ def create_scratch(path: Path) -> sqlite3.Connection:
     for setting in ("page_size = 8192", "journal_mode = OFF", "synchronous = OFF", "cache_size = -32768"):
         connection.execute(f"PRAGMA {setting}")
     connection.executescript(TABLES)
+    connection.execute("INSERT INTO search (search, rank) VALUES ('hashsize', ?)", (_PENDING_TERM_BYTES,))
     return connection
 
 
