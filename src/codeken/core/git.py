@@ -1,14 +1,14 @@
 """The git program, read-only.
 
-Only plumbing commands are used, so the user's display settings have no effect. A checkout's config must not
-make git run anything: the file monitor, hooks, content filters and fetches of missing objects are all off.
+Plumbing is used where there is any, so that the user's display settings have no effect. A checkout's config
+must not make git run anything: the file monitor, hooks, content filters and fetches of objects are all off.
 """
 
 from __future__ import annotations
 
 import os
 import subprocess
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
 
@@ -38,6 +38,7 @@ _INHERITED = frozenset(
 _FILE_MODES = (b"100644", b"100755", b"100664")
 # In a merge conflict, stage 2 is our side.
 _OWN_STAGES = (b"0", b"2")
+_PIECE_BYTES = 65536
 
 
 def find_root(start: Path) -> Path:
@@ -90,6 +91,21 @@ class Git:
             return None
         return git
 
+    @classmethod
+    def required(cls, root: Path, lacking: str) -> Git:
+        """`lacking` says what a folder without git does not have, such as "no history"."""
+        git = cls.at(root)
+        if git is None:
+            raise KenError(f"{root} is not in git, so there is {lacking}; run `git init` first")
+        return git
+
+    def head(self) -> str | None:
+        """The commit that is checked out. None before the first one."""
+        found = self._call("rev-parse", "--verify", "--quiet", "HEAD^{commit}")
+        if found.returncode > 1:
+            raise self._failure(found.stderr)
+        return found.stdout.decode("ascii").strip() or None
+
     def resolve(self, revision: str) -> str:
         """A revision's commit id. Before the first commit, `HEAD` is the empty tree.
 
@@ -117,7 +133,7 @@ class Git:
 
     def tracked(self, revision: str | None) -> set[str]:
         """The regular files of a revision, or of the git index for None."""
-        return set(self._index() if revision is None else self._tree(revision))
+        return set(self._index() if revision is None else self.tree(revision))
 
     def differences(self, revision: str | None) -> dict[str, str | None]:
         """Each path that may differ between the work tree and a revision (None: the git index).
@@ -125,7 +141,7 @@ class Git:
         The value is its blob id in the revision, or None where it is no regular file there.
         """
         index = self._index()
-        base = index if revision is None else self._tree(revision)
+        base = index if revision is None else self.tree(revision)
         paths = self._unstaged_paths()
         paths.update(path for path, _ in index.items() ^ base.items())
         return {path: base.get(path) for path in sorted(paths)}
@@ -177,17 +193,46 @@ class Git:
         """The output of a git command. Its failure is a KenError."""
         result = self._call(*arguments, send=send, settings=settings)
         if result.returncode != 0:
-            lines = result.stderr.decode("utf-8", "replace").splitlines() or ["no reason given"]
-            reason = next((line for line in lines if line.startswith("fatal: ")), lines[0])
-            reason = reason.removeprefix("fatal: ")
-            raise KenError(f"git failed in {self.root} ({reason}); run `git status` there to see more")
+            raise self._failure(result.stderr)
         return result.stdout
+
+    def stream(self, *arguments: str, send: bytes = b"") -> Iterator[bytes]:
+        """The same in pieces, as git writes them. A failure is raised after the last piece."""
+        from tempfile import TemporaryFile
+
+        # With files for the other two streams, git never waits for this process to serve them.
+        with TemporaryFile() as request, TemporaryFile() as complaints:
+            request.write(send)
+            request.seek(0)
+            with subprocess.Popen(
+                self._command(arguments),
+                cwd=self.root,
+                env=self._environment() | {"GIT_FLUSH": "0"},
+                stdin=request,
+                stdout=subprocess.PIPE,
+                stderr=complaints,
+            ) as process:
+                assert process.stdout is not None
+                while piece := process.stdout.read(_PIECE_BYTES):
+                    yield piece
+            if process.returncode != 0:
+                complaints.seek(0)
+                raise self._failure(complaints.read())
+
+    def _failure(self, complaints: bytes) -> KenError:
+        lines = complaints.decode("utf-8", "replace").splitlines() or ["no reason given"]
+        reason = next((line for line in lines if line.startswith("fatal: ")), lines[0])
+        reason = reason.removeprefix("fatal: ")
+        return KenError(f"git failed in {self.root} ({reason}); run `git status` there to see more")
+
+    def _command(self, arguments: Iterable[str], settings: Iterable[str] = ()) -> list[str]:
+        options = [part for setting in (*_SETTINGS, *settings) for part in ("-c", setting)]
+        return ["git", "--no-pager", f"--work-tree={self.work_tree}", *options, *arguments]
 
     def _call(
         self, *arguments: str, send: bytes = b"", settings: Iterable[str] = ()
     ) -> subprocess.CompletedProcess[bytes]:
-        options = [part for setting in (*_SETTINGS, *settings) for part in ("-c", setting)]
-        command = ["git", "--no-pager", f"--work-tree={self.work_tree}", *options, *arguments]
+        command = self._command(arguments, settings)
         try:
             return subprocess.run(
                 command, cwd=self.root, env=self._environment(), input=send, capture_output=True, check=False
@@ -222,7 +267,8 @@ class Git:
     def _empty_tree(self) -> str:
         return self.run("hash-object", "-t", "tree", "--stdin").decode().strip()
 
-    def _tree(self, revision: str) -> dict[str, str]:
+    def tree(self, revision: str) -> dict[str, str]:
+        """The blob id of each regular file of a revision."""
         rows = _rows(self.run("ls-tree", "-r", "-z", self.resolve(revision)))
         return {path: blob.decode() for (mode, _, blob), path in rows if mode in _FILE_MODES}
 
@@ -238,7 +284,7 @@ class Git:
         """Paths that are modified, deleted, in conflict or untracked, or that git was told not to look at."""
         arguments = ("ls-files", "-z", "-v", "--cached", "--modified", "--others", "--exclude-standard")
         paths = set()
-        for entry in self.run(*arguments, settings=self._filters_off()).split(b"\0")[:-1]:
+        for entry in self.run(*arguments, settings=self.filters_off()).split(b"\0")[:-1]:
             tag = entry[:1]
             if tag == b"H" or entry.endswith(b"/") or (path := _utf8(entry[2:])) is None:
                 continue
@@ -247,8 +293,8 @@ class Git:
                 paths.add(path)
         return paths
 
-    def _filters_off(self) -> list[str]:
-        """Git passes a file through its clean filter before it compares the content."""
+    def filters_off(self) -> list[str]:
+        """Settings for a command that reads the work tree: git would pass files through clean filters."""
         keys = self._call("config", "-z", "--name-only", "--get-regexp", r"^filter\.").stdout
         filters = {os.fsdecode(key).rpartition(".")[0] for key in keys.split(b"\0")[:-1]}
         if any("=" in name for name in filters):

@@ -35,6 +35,12 @@ def is_test(path: str, config: Config) -> bool:
     return _CONVENTIONS.search(path) is not None if verdict is None else verdict
 
 
+def is_named_as_a_test(path: str) -> bool:
+    """Whether a test runner would pick a file by its name alone, whatever its folder."""
+    name = path.rpartition("/")[2]
+    return name not in ("conftest.py", "spec_helper.rb", "test_helper.rb") and bool(_CONVENTIONS.search(name))
+
+
 def is_inline_test(symbol_name: str) -> bool:
     """Whether a symbol lies in a module of tests inside a source file, as Rust has them."""
     return symbol_name.startswith(("tests.", "test."))

@@ -207,12 +207,7 @@ class Repository:
         """Be the one writer. Gives whether another was at work first."""
         from filelock import FileLock, Timeout
 
-        self._refuse_links()
-        self.folder.mkdir(parents=True, exist_ok=True)
-        ignore = self.folder / ".gitignore"
-        if not os.path.lexists(ignore) and self.folder.resolve() not in (self.root, *self.root.parents):
-            ignore.write_text("*\n", encoding="utf-8")
-        lock, waited = FileLock(self.folder / "lock"), False
+        lock, waited = FileLock(self.prepared_folder() / "lock"), False
         try:
             lock.acquire(blocking=False)
         except Timeout:
@@ -222,6 +217,16 @@ class Repository:
             yield waited
         finally:
             lock.release()
+
+    def prepared_folder(self) -> Path:
+        """The folder of derived data, which git ignores."""
+        with self._disk_errors_explained():
+            self._refuse_links()
+            self.folder.mkdir(parents=True, exist_ok=True)
+            ignore = self.folder / ".gitignore"
+            if not os.path.lexists(ignore) and self.folder.resolve() not in (self.root, *self.root.parents):
+                ignore.write_text("*\n", encoding="utf-8")
+        return self.folder
 
     def _refuse_links(self) -> None:
         """A checkout must not be able to send ken's writes elsewhere."""

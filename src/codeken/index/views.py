@@ -12,10 +12,10 @@ import msgspec
 
 from codeken.core.changes import Change, changes_between
 from codeken.core.edges import Edge, Guess, Rule
-from codeken.core.errors import KenError
 from codeken.core.facts import Interface, Reference, Role
 from codeken.core.git import Git
 from codeken.core.symbols import Symbol
+from codeken.core.text import decode
 from codeken.index import reading
 from codeken.index.discover import Selection
 from codeken.index.sources import Overlaid
@@ -46,15 +46,16 @@ Overlay = Mapping[str, Revised | None]
 
 
 def overlay_of(repository: Repository, revision: str | None) -> Overlay:
-    git = Git.at(repository.root)
-    if git is None:
-        raise KenError(
-            f"{repository.root} is not in git, so there is nothing to compare with; run `git init` first"
-        )
+    git = Git.required(repository.root, "nothing to compare with")
+    return overlay_from(repository, git, git.differences(revision))
+
+
+def overlay_from(repository: Repository, git: Git, blobs: Mapping[str, str | None]) -> Overlay:
+    """The overlay that gives some paths other contents. None takes a file away."""
     selection, stored = Selection(repository.root, repository.config), repository.graph.files()
     overlay: dict[str, Revised | None] = {}
     wanted: dict[str, str] = {}
-    for path, blob in git.differences(revision).items():
+    for path, blob in blobs.items():
         if not selection.admits(path):
             continue
         if blob is None and path in stored:
@@ -164,6 +165,9 @@ class View:
     def interface(self, path: str) -> Interface:
         return self._sources.interface(path)
 
+    def files_sharing(self, name: str) -> list[str]:
+        return self._sources.files_sharing(name)
+
     @cached_property
     def _sources(self) -> Overlaid:
         replaced = {path: content.facts.interface for path, content in self.overlay.items() if content}
@@ -172,6 +176,20 @@ class View:
     def references(self, path: str) -> list[Reference]:
         content = self.overlay.get(path)
         return content.facts.references if content else self._stored_references(path)
+
+    def text(self, path: str) -> str | None:
+        """None for a file that the view lacks, or whose content is not indexed."""
+        repository = self._repository
+        if path not in self.overlay:
+            record = self._graph.file(path)
+            is_read = record is not None and record.blob and not record.skipped
+            return decode(reading.load(repository.root, path, repository.rules).data) if is_read else None
+        content = self.overlay[path]
+        if content is None or not content.blob:
+            return None
+        return decode(
+            Git(repository.root).blobs([content.blob], repository.rules.file_bytes).get(content.blob, b"")
+        )
 
     def error_line(self, path: str) -> int:
         """The line of a file's first syntax error, or 0."""

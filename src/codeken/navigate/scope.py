@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from codeken.core.errors import NotFoundError
 from codeken.core.patterns import Patterns, tidy
 from codeken.store.graph import Graph
@@ -21,11 +23,19 @@ class Scope:
 def _matching(graph: Graph, glob: str) -> frozenset[str]:
     # A real path comes first, since one such as `app/[id]` would read as a pattern.
     paths = [glob] if graph.file(glob) else paths_under(graph, glob.rstrip("/"))
-    if not paths:
-        patterns = Patterns([tidy(glob)])
-        is_exclusion = glob.startswith("!")
-        wanted = (True, None) if is_exclusion else (True,)
-        paths = [path for path in paths_under(graph, "") if patterns.verdict(path) in wanted]
+    paths = paths or list(paths_matching(paths_under(graph, ""), glob))
     if not paths:
         raise NotFoundError(f'no indexed file matches "{glob:.200}"; `ken outline` lists the folders')
     return frozenset(paths)
+
+
+def paths_matching(paths: Iterable[str], glob: str | None) -> set[str]:
+    """The same choice among any paths, such as those of history, which the graph need not hold."""
+    paths = set(paths)
+    if glob is None or glob.strip() in ("", ".", "./"):
+        return paths
+    folder = glob.rstrip("/") + "/"
+    named = {path for path in paths if path == glob or path.startswith(folder)}
+    patterns = Patterns([] if named else [tidy(glob)])
+    wanted = (True, None) if glob.startswith("!") else (True,)
+    return named or {path for path in paths if patterns.verdict(path) in wanted}

@@ -26,7 +26,7 @@ from codeken.operations._operation import Group, Operation, Surface, operation
 from codeken.operations._page import Page, counted
 from codeken.operations._parameters import Param
 from codeken.operations._session import Session
-from codeken.operations._vocabulary import Base, Budget, Diff, Jobs, Limit, PathGlob, Ref, Task
+from codeken.operations._vocabulary import Base, Budget, Diff, Jobs, Limit, PathGlob, Ref, Since, Task
 
 __all__ = [
     "Base",
@@ -41,6 +41,7 @@ __all__ = [
     "PathGlob",
     "Ref",
     "Session",
+    "Since",
     "Surface",
     "Task",
     "counted",

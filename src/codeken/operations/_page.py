@@ -12,7 +12,7 @@ from typing import Any, Literal, NamedTuple
 from codeken.core.redact import redact
 from codeken.core.tokens import estimate
 
-Role = Literal["plain", "heading", "note", "row", "code"]
+Role = Literal["plain", "heading", "note", "row", "code", "remark"]
 
 CELL_GAP = "  "
 
@@ -53,6 +53,7 @@ class Page:
         self._blocks: list[_Block] = []
         self._odd_names = sorted(odd_names, key=len, reverse=True)
         self._has_all = True
+        self._is_for_a_program = False
 
     def line(self, text: str = "") -> None:
         """A line that outlasts every list, such as a summary."""
@@ -80,6 +81,21 @@ class Page:
         lines = redact(text).removesuffix("\n").split("\n") if text else []
         self._blocks.append(_Block([Line(line, "code", path) for line in lines], "lines"))
 
+    def paths(self, rows: Iterable[Sequence[str]]) -> None:
+        """Bare paths for another program, never cut. Only a terminal shows the cells after each."""
+        cell_rows = [tuple(map(self._printable, row)) for row in rows]
+        self._blocks.append(_Block([Line(cells[0], "row", cells=cells) for cells in cell_rows]))
+        self._is_for_a_program = True
+
+    def document(self, text: str) -> None:
+        """Text in another program's format, never cut. Its writer redacts it, since it knows the escapes."""
+        self._blocks.append(_Block([Line(text, "code")] if text else []))
+        self._is_for_a_program = True
+
+    def remark(self, text: str) -> None:
+        """A note that only a terminal shows, since it would spoil a list that a program reads."""
+        self._keep(text, "remark")
+
     def left_out(self, count: int, noun: str, how: str = "raise --limit") -> None:
         """Say that the operation itself left entries out. It says nothing for none."""
         if count <= 0:
@@ -95,7 +111,7 @@ class Page:
     def fitted(self, budget: int | None) -> list[Line]:
         """The lines, such that the estimate of their `plain_text` is within the budget."""
         lines = [line for block in self._blocks for line in block.whole]
-        if budget is None or (total := _cost(lines)) <= budget:
+        if budget is None or self._is_for_a_program or (total := _cost(lines)) <= budget:
             return lines
         how = f"--budget {total} shows all" if self._has_all else "raise --budget"
         return _with_lists_cut(self._blocks, budget, how) or _with_end_cut(lines, budget, how)
@@ -118,7 +134,7 @@ def _more(count: int, noun: str, how: str) -> Line:
 
 
 def plain_text(lines: Iterable[Line]) -> str:
-    return "".join(f"{line.text}\n" for line in lines)
+    return "".join(f"{line.text}\n" for line in lines if line.role != "remark")
 
 
 def _cost(lines: Iterable[Line]) -> int:

@@ -145,6 +145,16 @@ class Methods:
     ) -> dict[str, Any]:
         """Name the calls and imports that uncommitted edits broke."""
 
+    def diff(
+        self,
+        *,
+        base: str | None = None,
+        staged: bool = False,
+        path: str | PathLike[str] | None = None,
+        limit: int | None = None,
+    ) -> dict[str, Any]:
+        """List the changed files, each with its changed symbols."""
+
     def impact(
         self,
         ref: str | PathLike[str] | None = None,
@@ -155,6 +165,91 @@ class Methods:
         limit: int | None = None,
     ) -> dict[str, Any]:
         """List what depends on a symbol or on the uncommitted changes, and the tests that reach it."""
+
+    def tests(
+        self,
+        ref: str | PathLike[str] | None = None,
+        *,
+        diff: bool = False,
+        base: str | None = None,
+        path: str | PathLike[str] | None = None,
+        explain: bool = False,
+        limit: int | None = None,
+    ) -> dict[str, Any]:
+        """Rank the test files to run for a symbol or for the uncommitted changes."""
+
+    def git_authors(
+        self,
+        *,
+        path: str | PathLike[str] | None = None,
+        since: str | None = None,
+        limit: int = 20,
+    ) -> dict[str, Any]:
+        """List who made commits, the most active first."""
+
+    def git_branches(
+        self,
+        *,
+        limit: int = 50,
+    ) -> dict[str, Any]:
+        """List the local branches and then the remote ones, the most recent first."""
+
+    def git_log(
+        self,
+        file: str | PathLike[str] | None = None,
+        *,
+        path: str | PathLike[str] | None = None,
+        author: str | None = None,
+        symbol: str | PathLike[str] | None = None,
+        since: str | None = None,
+        limit: int = 20,
+    ) -> dict[str, Any]:
+        """List commits, newest first, following renames."""
+
+    def git_owners(
+        self,
+        ref: str | PathLike[str] = ".",
+        *,
+        since: str | None = None,
+        limit: int = 10,
+    ) -> dict[str, Any]:
+        """List who knows some code best."""
+
+    def git_remotes(
+        self,
+    ) -> dict[str, Any]:
+        """List the remotes, without any login that their addresses hold."""
+
+    def git_show(
+        self,
+        revision: str = "HEAD",
+        *,
+        limit: int | None = None,
+    ) -> dict[str, Any]:
+        """Show a commit's message, its files and the symbols that it changed."""
+
+    def git_status(
+        self,
+    ) -> dict[str, Any]:
+        """Show the branch, and the files that are not committed."""
+
+    def hotspots(
+        self,
+        *,
+        path: str | PathLike[str] | None = None,
+        since: str | None = None,
+        tests: bool = False,
+        limit: int = 20,
+    ) -> dict[str, Any]:
+        """Rank files by recent churn, complexity and how many others use them."""
+
+    def docs(
+        self,
+        ref: str | PathLike[str] | None = None,
+        *,
+        stale: bool = False,
+    ) -> dict[str, Any]:
+        """List the documents that govern some code, or the code that a document governs."""
 
     def changes(
         self,

@@ -29,6 +29,8 @@ class Rule(NamedTuple):
     """Returns the value as `Config` holds it, or raises a ValueError that completes "NAME must ..."."""
     accumulates: bool = False
     """Whether a later source adds to the earlier ones, instead of replacing them."""
+    is_personal: bool = False
+    """Whether ken.toml is barred from setting it, since it says where a credential goes."""
 
 
 def _whole_number(low: int, high: int = 2**62) -> Callable[[object], int]:
@@ -96,6 +98,40 @@ def _language(name: str, *others: str) -> str:
     return name.lower()
 
 
+def _word(value: object) -> str:
+    if not isinstance(value, str) or re.search(r"\s", value.strip()):
+        raise ValueError("be text without spaces")
+    return value.strip()
+
+
+def _hosts(value: object) -> tuple[str, ...]:
+    names = [value] if isinstance(value, str) else value
+    if isinstance(names, list | tuple):
+        hosts = [
+            re.fullmatch(r"(?:https://)?([\w.-]+(?::\d+)?)/?", str(name or "").strip()) for name in names
+        ]
+        if all(hosts):
+            return tuple(host[1].lower() for host in hosts if host)
+    raise ValueError('be a list of host names such as ["github.example.com"]')
+
+
+class GitHub(msgspec.Struct, frozen=True, kw_only=True):
+    remote: Annotated[str, Rule("The git remote that has the pull requests, if not the usual one", _word)] = (
+        ""
+    )
+    recent_days: Annotated[
+        int, Rule("How many days of closed pull requests and issues are kept", _whole_number(0, 15_000))
+    ] = 30
+    timeout_seconds: Annotated[float, Rule("The longest wait for one answer", _seconds)] = 15.0
+    hosts: Annotated[
+        tuple[str, ...],
+        Rule("Your GitHub Enterprise hosts, which may get your token", _hosts, is_personal=True),
+    ] = ()
+    api_url: Annotated[
+        str, Rule("The GraphQL endpoint to ask, whatever the remote", _word, is_personal=True)
+    ] = ""
+
+
 class Limits(msgspec.Struct, frozen=True, kw_only=True):
     file_bytes: Annotated[int, Rule("The largest file that is parsed, in bytes", _whole_number(1))] = (
         2 * 1024 * 1024
@@ -126,8 +162,12 @@ class Config(msgspec.Struct, frozen=True, kw_only=True):
     base_paths: Annotated[
         tuple[str, ...], Rule("Paths that a proxy or client adds to URLs, and your own origins", _base_paths)
     ] = ()
+    history_depth: Annotated[
+        int, Rule("How many of the newest commits are read; 0 turns history off", _whole_number(0, 2**31 - 1))
+    ] = 2_000
     jobs: Annotated[int, Rule("Worker processes for indexing; 0 is one per core", _whole_number(0, 256))] = 0
     limits: Limits = Limits()
+    github: GitHub = GitHub()
 
     sources: Mapping[str, str] = {}
     """Where each value that is not a default came from, by dotted key."""

@@ -42,6 +42,7 @@ def print_lines(lines: list[Line]) -> None:
     if not sys.stdout.isatty():
         sys.stdout.write(plain_text(lines))
         return
+    lines = [line._replace(role="note") if line.role == "remark" else line for line in lines]
     lines = [line._replace(text=harmless(line.text)) for line in _aligned(lines)]
     if os.environ.get("NO_COLOR"):
         sys.stdout.write(plain_text(lines))

@@ -1,0 +1,111 @@
+"""The test files to run for a change, best first."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from codeken.change import impact
+from codeken.change.difference import Difference
+from codeken.change.testing import calls, cochange, names
+from codeken.change.testing.signals import Signal, Signals
+from codeken.change.testing.suite import Suite
+from codeken.core.edges import Edge
+from codeken.core.symbols import FILE_KIND, Symbol
+from codeken.index.history import History
+from codeken.index.repository import Repository
+from codeken.index.views import View
+from codeken.languages.registry import NOT_CODE, language_name
+
+# How these were set is in docs/accuracy.md.
+WEIGHTS = {
+    "itself": 10.0,
+    "calls": 1.0,
+    "imports": 0.4,
+    "name": 1.0,
+    "words": 0.6,
+    "cochange": 1.0,
+    "activity": 0.4,
+}
+# A test that the graph does not tie to the change is listed only on this much other evidence.
+_ENOUGH_WITHOUT_EDGES = 0.35
+_PROVEN = frozenset({"itself", "calls", "imports"})
+_REASONS_TOLD = 2
+
+
+class RankedTest(NamedTuple):
+    path: str
+    reason: str
+    score: float
+
+
+class Subject(NamedTuple):
+    """What tests are wanted for."""
+
+    view: View
+    symbols: list[Symbol]
+    more_edges: list[Edge]
+    """Those to its symbols that the view no longer has."""
+    words: dict[str, str]
+    is_edited: bool
+
+
+def tests_for_change(repository: Repository, difference: Difference) -> list[RankedTest]:
+    return ranked(signals_for(repository, subject_of_change(repository, difference)))
+
+
+def tests_for_symbols(repository: Repository, symbols: list[Symbol]) -> list[RankedTest]:
+    view = repository.work_tree()
+    seeds = [member for symbol in symbols for member in impact.with_members(view, symbol)]
+    words = names.words_of(symbol.short_name for symbol in symbols if symbol.kind != FILE_KIND)
+    return ranked(signals_for(repository, Subject(view, seeds, [], words, is_edited=False)))
+
+
+def subject_of_change(repository: Repository, difference: Difference) -> Subject:
+    symbols = [change.symbol for change in difference.changes]
+    code = [path for path in sorted(difference.touched) if _is_program(repository, path)]
+    words = names.changed_words(difference, code or sorted(difference.touched))
+    return Subject(difference.after, symbols, impact.former_edges(difference), words, is_edited=True)
+
+
+def _is_program(repository: Repository, path: str) -> bool:
+    return language_name(path, repository.config.extensions) not in NOT_CODE
+
+
+def signals_for(repository: Repository, subject: Subject) -> dict[str, Signals]:
+    view, symbols = subject.view, subject.symbols
+    suite = Suite(view, repository.config)
+    paths = sorted({symbol.path for symbol in symbols})
+    sources = [path for path in paths if path not in suite.files]
+    # A changelog changes with every test, so prose and data count only where no code changed.
+    sources = [path for path in sources if _is_program(repository, path)] or sources
+    own = "was edited" if subject.is_edited else "holds it"
+    edges = [*subject.more_edges, *impact.constructions(view, symbols)]
+    signals = {
+        "itself": {s.path: Signal(1, own) for s in symbols if suite.runs(s) and s.path in view.languages},
+        "calls": calls.by_calls(view, suite, symbols, edges),
+        "imports": calls.by_imports(view, suite, paths),
+        "name": names.by_file_name(suite, sources),
+        "words": names.by_words(repository.graph, suite, subject.words),
+    }
+    if paths and (history := History.of(repository)):
+        signals["cochange"] = cochange.by_cochange(history, suite, sources)
+        signals["activity"] = cochange.by_activity(history, suite)
+    return signals
+
+
+def ranked(signals: dict[str, Signals]) -> list[RankedTest]:
+    tests = []
+    for path in {path for found in signals.values() for path in found}:
+        parts = [
+            (WEIGHTS[kind] * found[path].strength, kind, found[path].reason)
+            for kind, found in signals.items()
+            if path in found
+        ]
+        told = sorted((part for part in parts if part[2]), reverse=True)
+        is_proven = any(kind in _PROVEN for _, kind, _ in told)
+        if is_proven or sum(share for share, _, _ in told) >= _ENOUGH_WITHOUT_EDGES:
+            # What the graph proves is told first, even where it weighs less.
+            told.sort(key=lambda part: part[1] not in ("itself", "calls"))
+            reason = "; ".join(reason for _, _, reason in told[:_REASONS_TOLD])
+            tests.append(RankedTest(path, reason, round(sum(share for share, _, _ in parts), 3)))
+    return sorted(tests, key=lambda test: (-test.score, test.path))

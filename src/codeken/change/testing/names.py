@@ -1,0 +1,86 @@
+"""The tests whose names or words match a change."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections import Counter
+from collections.abc import Iterable
+from math import log
+
+from codeken.change.difference import Difference
+from codeken.change.testing.signals import Signals, Tally
+from codeken.change.testing.suite import Suite
+from codeken.core.terms import terms, word_terms
+from codeken.store import search
+from codeken.store.graph import Graph
+
+_SAYS_NOTHING = frozenset(word_terms("test tests spec specs index init mod main lib src unit it e2e"))
+_IDENTIFIER = re.compile(r"[A-Za-z_][\w-]{2,}")
+_MOST_FILES_READ = 40
+_MOST_WORDS = 150
+# A word in more symbols than this points nowhere.
+_COMMON_WORD = 300
+
+
+def by_file_name(suite: Suite, paths: Iterable[str]) -> Signals:
+    """`cart.py` and `test_cart.py`, the more so the more their folders are alike."""
+    tests = {test: _name_of(test) for test in suite.files}
+    signals: dict[str, tuple[float, str]] = {}
+    for path in paths:
+        name, folders = _name_of(path)
+        for test, (test_name, test_folders) in tests.items():
+            if name & (test_name | test_folders):
+                likeness = max(_likeness(name, test_name), _likeness(name, test_name | test_folders) / 2)
+                nearness = 1 if _folder(test) == _folder(path) else _likeness(folders, test_folders)
+                signals[test] = max(signals.get(test, (0, "")), (likeness * (1 + nearness) / 2, path))
+    tally = Tally()
+    for test, (strength, path) in signals.items():
+        tally.add(test, strength, f"is named like {path}")
+    return tally.signals(at_least=1)
+
+
+def _folder(path: str) -> str:
+    return posixpath.dirname(path)
+
+
+def _name_of(path: str) -> tuple[frozenset[str], frozenset[str]]:
+    """The words of a file's name and of its folders. `cart/index.ts` is named by its folder."""
+    parts = [frozenset(word_terms(part)) - _SAYS_NOTHING for part in posixpath.splitext(path)[0].split("/")]
+    *folders, name = [words for words in parts if words] or [frozenset[str]()]
+    return name, frozenset[str]().union(*folders)
+
+
+def _likeness(one: frozenset[str], other: frozenset[str]) -> float:
+    return len(one & other) / len(one | other) if one or other else 1
+
+
+def by_words(graph: Graph, suite: Suite, words: dict[str, str]) -> Signals:
+    """The tests that hold rare words of a change: a setting's key, a header, or a name that no edge shows."""
+    tally = Tally()
+    for term, word in list(words.items())[:_MOST_WORDS]:
+        if search.frequency(graph, term, _COMMON_WORD) >= _COMMON_WORD:
+            continue
+        counts = Counter(map(search.file_of, search.rows_with_term(graph, term, "body")))
+        paths = {path: counts[file] for file, (path, _) in search.files_by_id(graph, counts).items()}
+        holders = sorted(suite.files.intersection(paths))
+        for path in holders:
+            tally.add(path, (1 + log(paths[path])) / len(holders) / log(2 + len(paths)), f"mentions `{word}`")
+    return tally.signals(at_least=1, power=0.5)
+
+
+def changed_words(difference: Difference, paths: list[str]) -> dict[str, str]:
+    """The search terms of the lines that came or went, each with a word as it was written there."""
+    lines: list[str] = []
+    for path in paths[:_MOST_FILES_READ]:
+        before, after = (
+            Counter((view.text(path) or "").split("\n")) for view in (difference.before, difference.after)
+        )
+        lines += [*(after - before), *(before - after)]
+    return words_of(lines)
+
+
+def words_of(lines: Iterable[str]) -> dict[str, str]:
+    words = dict.fromkeys(word for line in lines for word in _IDENTIFIER.findall(line))
+    # The last term of an identifier is the whole of it. Long ones say most, so they come first.
+    return {found[-1]: word for word in sorted(words, key=len, reverse=True) if (found := terms(word))}

@@ -1,0 +1,75 @@
+from __future__ import annotations
+
+from typing import Annotated
+
+import msgspec
+
+from codeken.change.difference import Difference
+from codeken.change.testing import tests_for_change, tests_for_symbols
+from codeken.core.errors import KenError
+from codeken.navigate.refs import folder_named, resolve
+from codeken.navigate.scope import Scope
+from codeken.operations import Base, Diff, Group, Limit, Page, Param, PathGlob, Ref, Session, operation
+from codeken.store.names import paths_under
+
+
+class TestToRun(msgspec.Struct, frozen=True):
+    path: str
+    reason: str
+    score: float
+
+
+class TestsToRun(msgspec.Struct, frozen=True):
+    tests: list[TestToRun]
+    total: int
+    """Test files, those past the limit included."""
+
+
+def write_tests(result: TestsToRun, page: Page) -> None:
+    rows = [(test.path, test.reason) for test in result.tests]
+    nothing = "no test is tied to " + (page.arguments["ref"] or "the change")
+    if page.arguments["explain"]:
+        page.table(rows, "test files")
+        page.left_out(result.total - len(rows), "test files")
+        if not rows:
+            page.line(nothing)
+        return
+    page.paths(rows)
+    if result.total > len(rows):
+        page.remark(f"... {result.total - len(rows):,} more test files; raise --limit")
+    elif not rows:
+        page.remark(nothing)
+
+
+@operation(group=Group.CHANGE, example="ken tests --diff", text=write_tests)
+def tests(
+    session: Session,
+    ref: Ref | None = None,
+    *,
+    diff: Diff = False,
+    base: Base | None = None,
+    path: PathGlob | None = None,
+    explain: Annotated[bool, Param("Give each one's reason, even when piped")] = False,
+    limit: Limit | None = None,
+) -> TestsToRun:
+    """Rank the test files to run for a symbol or for the uncommitted changes.
+
+    It weighs resolved calls, fixtures, imports, co-change and names. Piped, it prints one path on each line:
+    ken tests --diff | xargs -r pytest
+    """
+    if (ref is None) == (not diff and base is None):
+        raise KenError("tests takes either a REF or --diff; for example: ken tests --diff")
+    repository = session.repository
+    graph = repository.graph
+    scope = Scope(graph, path)
+    if ref is None:
+        before = repository.view("HEAD" if base is None else base)
+        ranked = tests_for_change(repository, Difference(before, repository.work_tree()))
+    elif (folder := folder_named(graph, ref)) is not None:
+        ranked = tests_for_symbols(
+            repository, [graph.symbols_in(file)[0] for file in paths_under(graph, folder)]
+        )
+    else:
+        ranked = tests_for_symbols(repository, [resolve(graph, ref)])
+    found = [TestToRun(*test) for test in ranked if test.path in scope]
+    return TestsToRun(found[:limit], len(found))
