@@ -19,6 +19,7 @@ from typing import Any, Final, TypeAlias
 
 from msgspec import Struct
 
+from codeken.core.documents import DocumentFacts
 from codeken.core.expressions import UNKNOWN, Expr, Node, Nothing, Unknown
 from codeken.core.symbols import Symbol
 
@@ -237,6 +238,8 @@ class Interface(Struct, array_like=True):
     """An ordinary build leaves it out, so what another file shares under the same name comes first."""
     shared: dict[str, tuple[str, ...]] = {}
     """The keys of its definitions, by the names under which other files find them."""
+    document: DocumentFacts | None = None
+    """For Markdown, the code that it claims to describe. Linking never reads it, so it may hold lines."""
 
     @classmethod
     def empty(cls) -> Interface:

@@ -1,4 +1,4 @@
-"""Markdown and MDX: sections, the keys of the front matter, and links to the repository's files."""
+"""Markdown and MDX: sections, the keys of the front matter, links, and the code that a page describes."""
 
 from __future__ import annotations
 
@@ -9,15 +9,17 @@ from posixpath import join
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from codeken.core.documents import DocumentFacts
 from codeken.core.facts import FileFacts, Role
 from codeken.core.symbols import Symbol
+from codeken.languages.claims import Claims
+from codeken.languages.front_matter import find_block, read_block
 from codeken.languages.keys import Key, declare_keys
 from codeken.languages.language import Layout, Location, ParseLimits
 from codeken.languages.outlining import MAX_MINOR_SYMBOLS, Holders, Outline, Outlined, is_external
 from codeken.languages.toolkit.syntax import blank
 from codeken.languages.yaml import yaml_keys
 
-_FRONT_MATTER = re.compile(rb"(---|\+\+\+)[ \t]*+\n(?=[\w\"'#\[])(.*?)^(?:\1|\.\.\.)[ \t]*+$", re.S | re.M)
 _TOML_KEY = re.compile(rb"^\[*+([\w.-]++)(?:[ \t]*+=|\])[^\n]*+", re.M)
 _HIDING = re.compile(rb"^[ \t>]*+(?:[-*] ++|\d++\. ++)?(`{3,}+(?![^\n`]*+`)|~{3,}+)|<!--|\{/\*|`++", re.M)
 _HEADING = re.compile(
@@ -56,15 +58,20 @@ class Markdown(Outlined):
 
     def extract(self, path: str, text: str, limits: ParseLimits) -> FileFacts:
         outline = Outline(path, text.encode())
-        body = _read_front_matter(outline)
-        blocks, prose = _without_code(blank(outline.source[:body]) + outline.source[body:])
-        holders = Holders(outline, _declare_sections(outline, list(_headings(blocks, body))))
+        (document, body), claims = _read_front_matter(outline), Claims(outline)
+        blocks, prose = _without_code(blank(outline.source[:body]) + outline.source[body:], claims)
+        headings = list(_headings(blocks, body))
+        holders = Holders(outline, _declare_sections(outline, headings))
         for link in _LINK.finditer(prose):
             target = link[link.lastindex or 0].decode(errors="replace")
-            _link(outline, target, link.start(link.lastindex or 0), holders.at(link.end() - 1))
+            if not is_external(target):
+                _link(outline, target, link.start(link.lastindex or 0), holders.at(link.end() - 1))
+                claims.add_link(target, link.end() - 1)
         for found in _IMPORT.finditer(prose) if self._has_imports else ():
             specifier = found[1].decode(errors="replace")
             outline.refer(outline.module(_IMPORTED + specifier), Role.IMPORT, specifier, found.end(), None)
+        document.title = document.title or next((heading.title for heading in headings), "")
+        claims.publish(document)
         return outline.finish()
 
     def locate(self, layout: Layout, folder: str, specifier: str) -> Location:
@@ -80,24 +87,23 @@ class Markdown(Outlined):
         return [path, *(path.removesuffix(".html") + ending for ending in _PAGES)]
 
 
-def _read_front_matter(outline: Outline) -> int:
-    """Gives the offset of the body."""
-    found = _FRONT_MATTER.match(outline.source)
-    if found is None:
-        return 0
-    if found[1] == b"---":
-        keys = list(yaml_keys(outline, *found.span(2)))
-    else:
-        lines = _TOML_KEY.finditer(outline.source, *found.span(2))
+def _read_front_matter(outline: Outline) -> tuple[DocumentFacts, int]:
+    """Gives what it says, and the offset of the body."""
+    block = find_block(outline.source)
+    if block is None:
+        return DocumentFacts(), 0
+    if block.is_toml:
+        lines = _TOML_KEY.finditer(outline.source, block.start, block.end)
         keys = [Key(line[1].decode(), *line.span()) for line in lines]
+    else:
+        keys = list(yaml_keys(outline, block.start, block.end))
     declare_keys(outline, keys)
-    for key in keys:
-        if key.name == "title":
-            outline.describe_file(outline.text(key.start + len(key.name), key.end).strip(":= \"'"))
-    return found.end()
+    document = read_block(outline.source, block)
+    outline.describe_file(document.title)
+    return document, block.body
 
 
-def _without_code(source: bytes) -> tuple[bytes, bytes]:
+def _without_code(source: bytes, claims: Claims) -> tuple[bytes, bytes]:
     """The text with blocks of code and comments blanked, and that with inline code blanked too."""
     blocks, prose, at = bytearray(source), bytearray(source), 0
     while opener := _HIDING.search(source, at):
@@ -105,6 +111,7 @@ def _without_code(source: bytes) -> tuple[bytes, bytes]:
         if opener[0].startswith(b"`") and not opener[1]:
             end = source.find(opener[0], at, at + _LONGEST_HEADING)
             if end >= 0 and b"\n\n" not in source[at:end] and not source.startswith(b"\n```", end - 1):
+                claims.add_span(source[at:end].decode(errors="replace").strip(), start)
                 at = end + len(opener[0])
                 prose[start:at] = blank(source[start:at])
             continue
@@ -114,6 +121,8 @@ def _without_code(source: bytes) -> tuple[bytes, bytes]:
             closer = b"-->" if opener[0] == b"<!--" else rb"\*/\}"
         found = re.compile(closer, re.M).search(source, at)
         at = found.end() if found else len(source)
+        if opener[1]:
+            claims.add_fence(source[opener.end() : at].decode(errors="replace"), opener.end())
         blocks[start:at] = prose[start:at] = blank(source[start:at])
     return bytes(blocks), bytes(prose)
 
@@ -153,8 +162,6 @@ def _declare_sections(outline: Outline, headings: list[_Heading]) -> list[tuple[
 
 
 def _link(outline: Outline, target: str, at: int, holder: Symbol) -> None:
-    if is_external(target):
-        return
     address, _, anchor = target.partition("#")
     path = unquote(address.partition("?")[0])
     outline.link_file(path, at, holder)

@@ -1,0 +1,1 @@
+"""What people know about the code: documents, notes and memory."""
