@@ -36,12 +36,12 @@ async def ask(client, tool, *, is_error=False, **arguments):
 
 
 @pytest.mark.parametrize("mode", ["auto", "legacy"])
-async def test_the_default_list_is_seven_read_only_tools_in_under_4_kb(shop, mode):
+async def test_the_default_list_is_seven_tools_in_under_4_kb(shop, mode):
     async with connected(shop.root, mode=mode) as client:
         tools = (await client.list_tools()).tools
         instructions = client.instructions
     assert [tool.name for tool in tools] == DEFAULT_TOOLS
-    assert all(tool.annotations.read_only_hint for tool in tools)
+    assert [tool.name for tool in tools if not tool.annotations.read_only_hint] == ["more"]
     received = f"[{','.join(tool.model_dump_json(by_alias=True, exclude_none=True) for tool in tools)}]"
     cost = shop.json("mcp", "--schema-cost")
     assert cost["tool_list"]["bytes"] == len(received.encode()) < 4000
@@ -80,7 +80,8 @@ async def test_more_lists_what_the_full_profile_adds(shop):
 
 
 async def test_an_agent_gains_no_power(shop, folder, home):
-    assert [operation.name for operation in all_operations(Surface.MCP) if operation.writes] == []
+    writers = [operation.name for operation in all_operations(Surface.MCP) if operation.writes]
+    assert writers == ["memory_add", "note_add"]
     folder.write("private.py", "def hidden(): ...")
     setting = {"key": "jobs", "value": "1"}
     async with connected(shop.root, "--profile", "full") as client:

@@ -2,20 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import chain, zip_longest
 
 import msgspec
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
+from codeken.context.asides import memory_aside, notes_aside
 from codeken.context.excerpts import all_lines, cost_of, excerpt, own_lines
 from codeken.context.matching import Match, match_task
 from codeken.context.neighbours import neighbours
-from codeken.context.sheet import BODY, Sheet, signature_piece, source_piece
+from codeken.context.sheet import BODY, SIGNATURE, Sheet, signature_piece, source_piece
 from codeken.core.redact import redact
 from codeken.core.symbols import CALLABLE_KINDS, FILE_KIND, Symbol, SymbolData
 from codeken.core.tokens import estimate
 from codeken.index.repository import Repository
+from codeken.knowledge.memory import Memories, Memory, fitting
+from codeken.knowledge.notes import Note, notes_in, notes_within
 from codeken.navigate.overloads import principals
 from codeken.navigate.scope import Scope
 from codeken.navigate.sources import Sources, Text
@@ -32,6 +35,8 @@ _SMALLEST_EXCERPT = 60
 _SMALL_CONTAINER = 400
 _HEADING_TOKENS = 12
 _DROPPED_SHARE = 0.04
+# The most that memory takes of the budget, and so do notes.
+_ASIDE_SHARE = 0.2
 
 
 class Packed(SymbolData, frozen=True):
@@ -46,14 +51,62 @@ class Context(msgspec.Struct, frozen=True):
     """Best first. A member that lies within its class's text has no heading of its own."""
     dropped: list[str]
     """The handles of the matches and neighbours that did not fit, best first."""
+    notes: list[Note] = []
+    memories: list[Memory] = []
 
 
-def pack(repository: Repository, task: str, scope: Scope, budget: int) -> Context | None:
-    """None if nothing matches."""
-    graph = repository.graph
-    matches, weights = match_task(graph, repository.config, task, scope)
-    if not matches:
+def pack(
+    repository: Repository, task: str, scope: Scope, budget: int, warn: Callable[[str], None]
+) -> Context | None:
+    """The memory that fits a task, the notes on its code, and that code. None if nothing matches."""
+    matches, weights = match_task(repository.graph, repository.config, task, scope)
+    memories, sources = fitting(Memories(repository.root).all(warn=warn), task), Sources(repository)
+    room = int(budget * _ASIDE_SHARE)
+    remembered = memory_aside(memories, room if matches else budget)
+    if not matches and not remembered.text:
         return None
+
+    def code_within(tokens: int) -> Context:
+        return (
+            _code(repository, sources, matches, weights, scope, tokens) if matches else Context("", 0, [], [])
+        )
+
+    left = budget - estimate(remembered.text)
+    code = code_within(left)
+    nearby = notes_in(repository, {symbol.path for symbol in code.symbols}, warn)
+    notes = _notes_on(code.symbols, nearby)
+    noted = notes_aside(notes, room)
+    if code.tokens + estimate(noted.text) > left:
+        code = code_within(left - estimate(noted.text))
+    text = remembered.text + noted.text + code.text if matches else remembered.text.removesuffix("\n")
+    return replace(
+        code,
+        text=text,
+        tokens=estimate(text),
+        notes=[notes[place] for place in noted.shown],
+        memories=[memories[place] for place in remembered.shown],
+    )
+
+
+def _notes_on(symbols: Sequence[Packed], notes: Sequence[Note]) -> list[Note]:
+    """Those on the best symbols first, and then those on the classes and files around any source."""
+    own, around = [], []
+    for symbol in symbols:
+        within = notes_within(notes, symbol)
+        own += [note for note in within if symbol.form == BODY or note.is_on(symbol)]
+        around += [note for note in notes if symbol.form != SIGNATURE and note.is_around(symbol)]
+    return list(dict.fromkeys([*own, *around]))
+
+
+def _code(
+    repository: Repository,
+    sources: Sources,
+    matches: Sequence[Match],
+    weights: Mapping[str, float],
+    scope: Scope,
+    budget: int,
+) -> Context:
+    graph = repository.graph
     most = _FEWEST_CANDIDATES + budget // _TOKENS_PER_CANDIDATE
     matches = [m for m in matches[:most] if m.is_named or m.score >= _WORTH_NAMING] or matches[:most]
     kept = {symbol.id for symbol in principals(graph, [match.symbol for match in matches])}
@@ -61,7 +114,7 @@ def pack(repository: Repository, task: str, scope: Scope, budget: int) -> Contex
     strong = [match for match in matches if match.is_named or match.score >= _WORTH_SOURCE] or matches[:1]
     around = neighbours(graph, repository.config, strong[:_SEEDS], scope)[:most]
 
-    packer = _Packer(Sources(repository), weights, budget)
+    packer = _Packer(sources, weights, budget)
     packer.add_source(strong, _SOURCE_SHARE)
     members = packer.members_left_out(strong[:_SEEDS])
     matched = [match.symbol for match in matches]

@@ -55,10 +55,20 @@ class Session:
         return find_root(Path.cwd()) if self.given_root is None else checked_root(self.given_root)
 
     @property
+    def root_if_any(self) -> Path | None:
+        """None in a folder that can be no root, such as the home folder. A bad `--root` is still an error."""
+        try:
+            return self.root
+        except KenError:
+            if self.given_root is not None:
+                raise
+            return None
+
+    @property
     def config(self) -> Config:
         """The config as of this call."""
         if self._config is None:
-            self._config = load_config(self.root, self._overrides)
+            self._config = load_config(self.root_if_any, self._overrides)
             for warning in self._config.warnings:
                 self.warn(warning)
         return self._config

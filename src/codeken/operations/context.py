@@ -19,11 +19,11 @@ def context(session: Session, text: Task, *, path: PathGlob | None = None, budge
     """Get the code for a task: source of the best matches, signatures of their neighbours.
 
     The text may be a sentence, a whole bug report or a traceback; `-` reads it from standard input. Paths and
-    identifiers in it count for more than words.
+    identifiers in it count for more than words. It adds the notes on that code, and the memory that fits.
     """
     if not text.strip():
         raise KenError("the task is empty; describe it in a few words, or name a file or a symbol")
-    packed = pack(session.repository, text, Scope(session.repository.graph, path), budget)
+    packed = pack(session.repository, text, Scope(session.repository.graph, path), budget, session.warn)
     if packed is None:
         nothing: dict[str, object] = {"text": "", "tokens": 0, "symbols": [], "dropped": []}
         raise NotFoundError(

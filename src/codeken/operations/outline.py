@@ -2,8 +2,10 @@ from __future__ import annotations
 
 from typing import Annotated
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
+from codeken.core.symbols import FILE_KIND
+from codeken.knowledge.notes import Note, notes_in, notes_within
 from codeken.navigate.outlines import Outline, folder_outline, outline_header, outline_lines, outline_of
 from codeken.navigate.refs import folder_named, resolve
 from codeken.navigate.sources import Sources
@@ -11,12 +13,20 @@ from codeken.navigate.wording import some_of
 from codeken.operations import Group, Page, Param, Session, counted, operation
 
 _NAMES_SHOWN = 5
+_NOTE_WIDTH = 200
 
 
-def write_outline(result: Outline, page: Page) -> None:
-    if result.path.endswith("/"):
-        _write_folder(result, page)
-        return
+class NotedOutline(Outline, frozen=True, kw_only=True):
+    notes: list[Note]
+
+
+def write_outline(result: NotedOutline, page: Page) -> None:
+    (_write_folder if result.path.endswith("/") else _write_file)(result, page)
+    if result.notes:
+        page.items((note.line(note.name, _NOTE_WIDTH) for note in result.notes), "notes")
+
+
+def _write_file(result: Outline, page: Page) -> None:
     lines = outline_lines(result.symbols)
     page.heading(outline_header(result, lines))
     if result.summary:
@@ -52,13 +62,18 @@ def _write_folder(result: Outline, page: Page) -> None:
 @operation(group=Group.NAVIGATE, example="ken outline shop/cart.py", text=write_outline)
 def outline(
     session: Session, path: Annotated[str, Param("A file, folder or class", is_path=True)] = "."
-) -> Outline:
+) -> NotedOutline:
     """List the symbols of a file, or the files of a folder, without bodies."""
     graph = session.repository.graph
     folder = folder_named(graph, path)
     if folder is not None:
-        return folder_outline(graph, folder)
+        listing = folder_outline(graph, folder)
+        notes = notes_in(session.repository, [file.path for file in listing.files], session.warn)
+        on_files = [note for note in notes if note.symbol and note.symbol.kind == FILE_KIND]
+        return NotedOutline(**asdict(listing), notes=on_files)
     symbol = resolve(graph, path)
     text, symbol = Sources(session.repository).holding(symbol)
     record = graph.file(symbol.path)
-    return replace(outline_of(text, symbol), skipped=record.skipped if record else "")
+    listing = replace(outline_of(text, symbol), skipped=record.skipped if record else "")
+    notes = notes_within(notes_in(session.repository, [symbol.path], session.warn), symbol)
+    return NotedOutline(**asdict(listing), notes=notes)

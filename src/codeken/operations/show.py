@@ -7,6 +7,7 @@ from msgspec.structs import asdict
 
 from codeken.core.errors import KenError, NotFoundError
 from codeken.core.symbols import FILE_KIND, Symbol, SymbolData
+from codeken.knowledge.notes import Note, notes_in, notes_within
 from codeken.navigate.outlines import Outlined, members_of, outline_lines
 from codeken.navigate.overloads import forms_of
 from codeken.navigate.refs import candidates, resolve
@@ -16,6 +17,7 @@ from codeken.operations import Group, Page, Param, Ref, Session, operation
 from codeken.store.graph import Graph
 
 PLACE, SIGNATURE, DOCS, SOURCE = range(4)
+_NOTE_WIDTH = 1000
 
 
 class Shown(SymbolData, frozen=True):
@@ -24,6 +26,8 @@ class Shown(SymbolData, frozen=True):
     doc: str
     members: list[Outlined]
     source: str
+    notes: list[Note]
+    """From level 2 up, those on its members too."""
 
 
 class Miss(msgspec.Struct, frozen=True):
@@ -45,6 +49,8 @@ def write_showing(result: Showing, page: Page) -> None:
     else:
         for symbol in result.symbols:
             (_write_docs if level == DOCS else _write_source)(symbol, page)
+    if level < DOCS and (notes := [note for symbol in result.symbols for note in symbol.notes]):
+        page.items((note.line(note.name, _NOTE_WIDTH) for note in notes), "notes")
     for miss in result.missing:
         page.line(miss.error)
 
@@ -54,8 +60,15 @@ def _named(symbol: Shown) -> str:
     return f"{symbol.handle} {symbol.kind}{name}  {place_of(symbol)}"
 
 
+def _write_notes(symbol: Shown, page: Page) -> None:
+    if symbol.notes:
+        lines = (note.line("" if note.is_on(symbol) else note.name, _NOTE_WIDTH) for note in symbol.notes)
+        page.items(lines, "notes")
+
+
 def _write_docs(symbol: Shown, page: Page) -> None:
     page.heading(located(symbol, whole=True))
+    _write_notes(symbol, page)
     if symbol.doc:
         page.code(symbol.doc)
     if symbol.members:
@@ -64,6 +77,7 @@ def _write_docs(symbol: Shown, page: Page) -> None:
 
 def _write_source(symbol: Shown, page: Page) -> None:
     page.heading(_named(msgspec.structs.replace(symbol, line=symbol.first_line)))
+    _write_notes(symbol, page)
     with_numbers = page.arguments["line_numbers"] and symbol.source
     page.code(numbered(symbol.source, symbol.first_line) if with_numbers else symbol.source, symbol.path)
 
@@ -98,7 +112,13 @@ def show(
                     error.data |= {"symbols": []}
                 raise
             missing.append(Miss(ref, str(error)))
-    return Showing(list(shown.values()), missing)
+    notes = notes_in(session.repository, {symbol.path for symbol in shown.values()}, session.warn)
+    return Showing([_with_notes(symbol, notes, level) for symbol in shown.values()], missing)
+
+
+def _with_notes(symbol: Shown, notes: list[Note], level: int) -> Shown:
+    kept = [note for note in notes_within(notes, symbol) if level >= DOCS or note.is_on(symbol)]
+    return msgspec.structs.replace(symbol, notes=kept)
 
 
 def _meant(graph: Graph, ref: str, with_forms: bool) -> list[Symbol]:
@@ -113,7 +133,7 @@ def _meant(graph: Graph, ref: str, with_forms: bool) -> list[Symbol]:
 
 def _shown(sources: Sources, symbol: Symbol, level: int) -> Shown:
     if symbol.kind == FILE_KIND and level < DOCS:
-        return Shown(**asdict(SymbolData.of(symbol)), first_line=1, doc="", members=[], source="")
+        return Shown(**asdict(SymbolData.of(symbol)), first_line=1, doc="", members=[], source="", notes=[])
     text, symbol = sources.holding(symbol)
     members = members_of(text.symbols, symbol, depth=1) if level == DOCS else []
     first_line = text.start_with_comment(symbol)
@@ -123,4 +143,5 @@ def _shown(sources: Sources, symbol: Symbol, level: int) -> Shown:
         doc=symbol.doc if level >= DOCS else "",
         members=[member for member in members if member.depth == 1],
         source=text.between(first_line, symbol.end_line) if level == SOURCE else "",
+        notes=[],
     )

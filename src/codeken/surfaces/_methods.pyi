@@ -142,8 +142,28 @@ class Methods:
         *,
         staged: bool = False,
         base: str | None = None,
+        sweep: bool = False,
+        format: Literal["text", "json", "sarif", "github"] = "text",
     ) -> dict[str, Any]:
         """Name the calls and imports that uncommitted edits broke."""
+
+    def cycles(
+        self,
+        *,
+        lazy: bool = False,
+        path: str | PathLike[str] | None = None,
+        limit: int = 20,
+    ) -> dict[str, Any]:
+        """List the groups of files that import each other, the largest first."""
+
+    def dead(
+        self,
+        *,
+        public: bool = False,
+        path: str | PathLike[str] | None = None,
+        limit: int | None = None,
+    ) -> dict[str, Any]:
+        """List the definitions that nothing uses, or that only tests use."""
 
     def diff(
         self,
@@ -250,6 +270,119 @@ class Methods:
         stale: bool = False,
     ) -> dict[str, Any]:
         """List the documents that govern some code, or the code that a document governs."""
+
+    def memory_add(
+        self,
+        text: str,
+        *,
+        kind: Literal["preference", "decision", "plan"] = "decision",
+        scope: Literal["project", "user"] = "project",
+    ) -> dict[str, Any]:
+        """Keep a preference, decision or plan. `context` includes those that fit a task."""
+
+    def memory_edit(
+        self,
+        id: str,
+        text: str | None = None,
+        *,
+        kind: Literal["preference", "decision", "plan"] | None = None,
+    ) -> dict[str, Any]:
+        """Replace a memory's text, or its kind."""
+
+    def memory_list(
+        self,
+        *,
+        kind: Literal["preference", "decision", "plan"] | None = None,
+        scope: Literal["project", "user"] | None = None,
+    ) -> dict[str, Any]:
+        """List the project's memory and the user's, newest first."""
+
+    def memory_rm(
+        self,
+        ids: str | Sequence[str],
+    ) -> dict[str, Any]:
+        """Remove memories."""
+
+    def memory_search(
+        self,
+        query: str,
+        *,
+        kind: Literal["preference", "decision", "plan"] | None = None,
+        scope: Literal["project", "user"] | None = None,
+        limit: int = 20,
+    ) -> dict[str, Any]:
+        """Search the memory by words, best first."""
+
+    def note_add(
+        self,
+        ref: str | PathLike[str],
+        text: str,
+        *,
+        author: str | None = None,
+    ) -> dict[str, Any]:
+        """Keep a note on a symbol or a file. `outline`, `show` and `context` print it."""
+
+    def note_list(
+        self,
+        ref: str | PathLike[str] | None = None,
+        *,
+        stale: bool = False,
+    ) -> dict[str, Any]:
+        """List the notes, or those within a symbol, file or folder."""
+
+    def note_rm(
+        self,
+        ids: int | Sequence[int],
+    ) -> dict[str, Any]:
+        """Remove notes."""
+
+    def github_issues(
+        self,
+        *,
+        state: Literal["open", "closed", "all"] = "open",
+        author: str | None = None,
+        label: str | None = None,
+        assignee: str | None = None,
+        limit: int = 30,
+    ) -> dict[str, Any]:
+        """List issues, the last updated first."""
+
+    def github_pr(
+        self,
+        number: int,
+        *,
+        limit: int | None = None,
+    ) -> dict[str, Any]:
+        """Show a pull request's status checks, changed symbols, callers, tests and likely reviewers."""
+
+    def github_prs(
+        self,
+        *,
+        state: Literal["open", "merged", "closed", "all"] = "open",
+        author: str | None = None,
+        label: str | None = None,
+        path: str | PathLike[str] | None = None,
+        limit: int = 30,
+    ) -> dict[str, Any]:
+        """List pull requests, the last updated first."""
+
+    def github_repo(
+        self,
+    ) -> dict[str, Any]:
+        """Describe the repository on GitHub."""
+
+    def github_review(
+        self,
+        number: int,
+        *,
+        limit: int | None = None,
+    ) -> dict[str, Any]:
+        """Show a pull request with what `check` finds in it."""
+
+    def github_sync(
+        self,
+    ) -> dict[str, Any]:
+        """Fetch the open pull requests and issues, and those closed lately."""
 
     def changes(
         self,

@@ -1,0 +1,109 @@
+"""Opening `state.db`: transactions, migrations, and failures as sentences.
+
+It keeps a rollback journal rather than a write-ahead log, so it is one file to copy, and can be read in a
+folder that cannot be written.
+"""
+
+from __future__ import annotations
+
+import os
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+import msgspec
+
+from codeken.core.errors import KenError
+from codeken.store.database import is_damage
+from codeken.store.state import migrations
+
+_APPLICATION_ID = int.from_bytes(b"ken!")
+_WAIT_SECONDS = 30.0
+
+
+class StateError(KenError):
+    """The file cannot be used. A query that only adds to its answer from there goes on without it."""
+
+
+class State:
+    def __init__(self, path: Path, *, is_private: bool = False) -> None:
+        self.path = path
+        self._is_private = is_private
+
+    @property
+    def exists(self) -> bool:
+        return os.path.lexists(self.path)
+
+    @contextmanager
+    def reading(self) -> Iterator[sqlite3.Connection]:
+        """One snapshot. A file that is missing or older is not touched: a copy in memory is migrated."""
+        with self._explained("read"), closing(self._connect(self.exists, _WAIT_SECONDS)) as connection:
+            connection.execute("BEGIN")
+            if self._version(connection) == len(migrations.MIGRATIONS):
+                yield connection
+                return
+            with closing(self._connect(False, 0)) as copy:
+                connection.backup(copy)
+                connection.execute("ROLLBACK")
+                self._migrate(copy)
+                yield copy
+
+    @contextmanager
+    def writing(self, wait_seconds: float = _WAIT_SECONDS) -> Iterator[sqlite3.Connection]:
+        """One transaction, which is on the disk when the block ends, or else left no trace."""
+        with self._explained("write"):
+            self._create()
+            with closing(self._connect(True, wait_seconds)) as connection:
+                connection.execute("BEGIN IMMEDIATE")
+                self._migrate(connection)
+                yield connection
+                connection.execute("COMMIT")
+
+    def _create(self) -> None:
+        if self.exists:
+            return
+        self.path.parent.mkdir(mode=0o700 if self._is_private else 0o777, parents=True, exist_ok=True)
+        os.close(os.open(self.path, os.O_CREAT | os.O_RDONLY, 0o600 if self._is_private else 0o666))
+
+    def _connect(self, on_disk: bool, wait_seconds: float) -> sqlite3.Connection:
+        uri = f"{self.path.absolute().as_uri()}?mode=rw" if on_disk else ":memory:"
+        connection = sqlite3.connect(uri, wait_seconds, isolation_level=None, uri=True)
+        for setting in ("trusted_schema = OFF", "foreign_keys = ON", "secure_delete = ON"):
+            connection.execute(f"PRAGMA {setting}")
+        return connection
+
+    def _version(self, connection: sqlite3.Connection) -> int:
+        version: int = connection.execute("PRAGMA user_version").fetchone()[0]
+        is_ours = connection.execute("PRAGMA application_id").fetchone()[0] == _APPLICATION_ID
+        if not is_ours and (version or connection.execute("SELECT 1 FROM sqlite_master").fetchone()):
+            raise StateError(f"{self.path} is another program's database; move it aside")
+        if version > len(migrations.MIGRATIONS):
+            raise StateError(
+                f"{self.path} is from a newer ken (version {version}; this one reads up to "
+                f"{len(migrations.MIGRATIONS)}); upgrade ken to use it"
+            )
+        return version
+
+    def _migrate(self, connection: sqlite3.Connection) -> None:
+        done = self._version(connection)
+        for version, statements in enumerate(migrations.MIGRATIONS[done:], done + 1):
+            for statement in statements:
+                connection.execute(statement)
+            connection.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
+            connection.execute(f"PRAGMA user_version = {version}")
+
+    @contextmanager
+    def _explained(self, verb: str) -> Iterator[None]:
+        try:
+            yield
+        except (sqlite3.Error, msgspec.DecodeError, OSError) as error:
+            reason = error.strerror if isinstance(error, OSError) else error
+            if is_damage(error):
+                raise StateError(
+                    f"{self.path} is damaged ({reason}), and was left as it is; "
+                    "restore it from a backup, or move it aside to start anew"
+                ) from error
+            raise StateError(
+                f"cannot {verb} {self.path} ({reason}); check its permissions and the free space"
+            ) from error

@@ -1,0 +1,67 @@
+"""Where the `state.db` of a project is, and that of the user."""
+
+from __future__ import annotations
+
+import os
+from contextlib import suppress
+from pathlib import Path
+
+from codeken.core.config import user_config_path
+from codeken.core.errors import KenError
+from codeken.core.git import Git
+from codeken.store.state.database import State, StateError
+
+_NAME = "state.db"
+
+
+def user_state() -> State:
+    return State(user_config_path().with_name(_NAME), is_private=True)
+
+
+def project_state(root: Path) -> State:
+    """In git's common folder, which work trees share and `git clean` spares. Without git, in `.ken/`."""
+    own = State(root / os.path.expanduser(os.environ.get("KEN_DIR") or ".ken") / _NAME)
+    is_linked = own.path.parent == root / ".ken" and (own.path.parent.is_symlink() or own.path.is_symlink())
+    git = Git.at(root)
+    common = _common_folder(git.work_tree) if git else None
+    if git is None or common is None:
+        if is_linked:
+            raise StateError(
+                f"{own.path} is behind a link, which a checkout could aim anywhere; remove the link"
+            )
+        return own
+    shared = State(common / "ken" / _NAME)
+    if own.exists and not shared.exists and not is_linked and not _is_tracked(git, own.path):
+        return _moved(own, shared)
+    return shared
+
+
+def _common_folder(work_tree: Path) -> Path | None:
+    """Read from git's own files, since every `show` asks, and starting git would double its time."""
+    folder = work_tree / ".git"
+    with suppress(OSError):
+        if folder.is_file():
+            folder = work_tree / os.fsdecode(folder.read_bytes()).removeprefix("gitdir:").strip()
+        if (folder / "commondir").is_file():
+            folder /= os.fsdecode((folder / "commondir").read_bytes()).strip()
+        if (folder / "HEAD").is_file():
+            return folder.resolve()
+    return None
+
+
+def _is_tracked(git: Git, path: Path) -> bool:
+    """A file that came with the checkout is not the user's."""
+    try:
+        return path.is_relative_to(git.root) and bool(git.run("ls-files", "-z", "--", f":(literal){path}"))
+    except KenError:
+        return True
+
+
+def _moved(old: State, new: State) -> State:
+    """What was stored before `git init` goes where `git clean` spares it. Failing that, it stays in use."""
+    with suppress(StateError, OSError):
+        # Opening it first settles what a killed writer left.
+        with old.reading():
+            new.path.parent.mkdir(exist_ok=True)
+        os.rename(old.path, new.path)
+    return new if new.exists else old

@@ -1,0 +1,25 @@
+"""The versions of `state.db`. A file of version N has had the first N migrations.
+
+To change the schema, add a migration at the end. Never edit one: users' files have had it already.
+"""
+
+from __future__ import annotations
+
+MIGRATIONS: tuple[tuple[str, ...], ...] = (
+    # 1: notes and memory. AUTOINCREMENT keeps a removed entry's id from ever meaning another.
+    (
+        """CREATE TABLE notes (
+            id INTEGER PRIMARY KEY AUTOINCREMENT, text TEXT NOT NULL, author TEXT NOT NULL,
+            created TEXT NOT NULL, digests TEXT NOT NULL
+        )""",
+        """CREATE TABLE note_places (
+            id INTEGER PRIMARY KEY, note INTEGER NOT NULL REFERENCES notes ON DELETE CASCADE,
+            path TEXT NOT NULL, kind TEXT NOT NULL, name TEXT NOT NULL, shape TEXT NOT NULL,
+            UNIQUE (note, path, kind, name)
+        )""",
+        """CREATE TABLE memories (
+            id INTEGER PRIMARY KEY AUTOINCREMENT, kind TEXT NOT NULL, text TEXT NOT NULL,
+            created TEXT NOT NULL, updated TEXT NOT NULL
+        )""",
+    ),
+)
