@@ -90,13 +90,14 @@ class Repo:
 def home(tmp_path_factory, monkeypatch):
     home = tmp_path_factory.mktemp("home")
     for name in list(os.environ):
-        if name.startswith(("GIT_", "KEN_", "XDG_")) or name in ("NO_COLOR", "FORCE_COLOR"):
+        if name.startswith(("GIT_", "GH_", "GITHUB_", "KEN_", "XDG_")) or name in ("NO_COLOR", "FORCE_COLOR"):
             monkeypatch.delenv(name)
     environment = {
         "HOME": home,
         "USERPROFILE": home,
         "KEN_HOME": home / "ken",
         "KEN_DEBUG": "1",
+        "KEN_OFFLINE": "1",
         "GIT_CONFIG_NOSYSTEM": "1",
         "GIT_AUTHOR_NAME": "Test",
         "GIT_AUTHOR_EMAIL": "test@example.com",

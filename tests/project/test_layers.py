@@ -16,7 +16,9 @@ LAYERS = [
     "operations",
     "context",
     "change",
+    "github",
     "navigate",
+    "knowledge",
     "index",
     "link",
     "languages",
@@ -61,5 +63,6 @@ def test_extraction_opens_no_database_and_runs_no_program():
 
 
 @pytest.mark.parametrize("layer", LAYERS)
-def test_no_layer_reaches_for_the_network(layer):
-    assert uses(layer, ["socket", "http", "urllib.request", "httpx"]) == []
+def test_only_the_github_client_reaches_for_the_network(layer):
+    found = uses(layer, ["socket", "ssl", "http", "urllib.request", "httpx", "httpx2", "httpcore2"])
+    assert set(found) == ({"codeken/github/client.py imports httpx2"} if layer == "github" else set())

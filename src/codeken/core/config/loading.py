@@ -130,6 +130,9 @@ def _with_setting(config: Config, key: str, value: object, source: str) -> Confi
             raise KenError(f"{key} must be a table, written [{key}]; change it in {source}")
         warning = f'unknown key "{key}" in {source} is ignored; {unknown_key_hint(key)}'
         return msgspec.structs.replace(config, warnings=(*config.warnings, warning))
+    if rules()[key].is_personal and source == CONFIG_NAME:
+        warning = f"{key} in {source} is ignored, since only you may set it; use `ken config set`"
+        return msgspec.structs.replace(config, warnings=(*config.warnings, warning))
     new = checked(key, value, source)
     if rules()[key].accumulates and key in config.sources:
         earlier = config.value(key)

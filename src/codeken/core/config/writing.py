@@ -48,10 +48,11 @@ def set_user_value(key: str, text: str) -> Any:
 
 
 def template() -> str:
-    """A ken.toml with every setting at its default, commented out."""
+    """A ken.toml with every setting that it may hold at its default, commented out."""
     lines = ["# Settings for ken. Patterns are written as in .gitignore."]
     section = ""
-    for key in sorted(rules(), key=lambda key: key.rpartition(".")[0]):
+    shared = [key for key, rule in rules().items() if not rule.is_personal]
+    for key in sorted(shared, key=lambda key: key.rpartition(".")[0]):
         table, _, name = key.rpartition(".")
         if table != section:
             section = table
@@ -62,11 +63,19 @@ def template() -> str:
 
 
 def toml_value(value: Any) -> str:
+    return str(_inline(value).as_string())
+
+
+def _inline(value: Any) -> Any:
     if isinstance(value, Mapping):
         table = tomlkit.inline_table()
-        table.update(value)
-        return table.as_string()
-    return str(tomlkit.item(list(value) if isinstance(value, tuple) else value).as_string())
+        table.update({key: _inline(item) for key, item in value.items()})
+        return table
+    if isinstance(value, tuple):
+        array = tomlkit.array()
+        array.extend(map(_inline, value))
+        return array
+    return tomlkit.item(value)
 
 
 def _replace(path: Path, text: str) -> None:
