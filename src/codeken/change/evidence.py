@@ -58,7 +58,15 @@ class Evidence(Difference):
         old, new = self._old_problems, list(self._problems(self.after))
         for likeness in _LIKENESSES:
             old, new = _without_pairs(old, new, likeness), _without_pairs(new, old, likeness)
-        return new
+        # A site that used to lead to a definition is no old problem that moved there.
+        movable = [one for one in new if not self._lost_its_target(one)] if old else []
+        moved = Counter(movable) - Counter(_without_pairs(movable, old, _likeness_anywhere))
+        return list((Counter(new) - moved).elements())
+
+    def _lost_its_target(self, one: Located) -> bool:
+        path, problem, _ = one
+        loss = self.loss_at(path, problem.source, problem.name) if self.removed else None
+        return loss is not None and loss.is_gone and self.was_at(loss, path, problem.line, problem.name)
 
     @cached_property
     def _old_problems(self) -> list[Located]:
@@ -157,8 +165,11 @@ class Evidence(Difference):
 _LIKENESSES: tuple[Callable[[Located], Hashable], ...] = (
     lambda one: (one.problem.source, one.problem.rule, one.problem.name, one.problem.proof, one.offset),
     lambda one: (one.problem.source, one.problem.rule, one.problem.name, one.problem.proof),
-    lambda one: (one.problem.rule, one.problem.name, one.problem.proof, one.problem.message),
 )
+
+
+def _likeness_anywhere(one: Located) -> Hashable:
+    return one.problem.rule, one.problem.name, one.problem.proof, one.problem.message
 
 
 def _without_pairs(
