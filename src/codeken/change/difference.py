@@ -27,7 +27,8 @@ class Difference:
 
     @cached_property
     def touched(self) -> set[str]:
-        return {change.symbol.path for change in self.changes}
+        """The files that differ, be it only by blank lines that change no symbol."""
+        return set(differing_paths(self.before, self.after))
 
     @cached_property
     def changed(self) -> set[int]:

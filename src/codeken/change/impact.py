@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from posixpath import commonpath
 from typing import NamedTuple
 
 from codeken.change.difference import Difference
 from codeken.core.changes import ADDED, EDITED, REMOVED, RENAMED
 from codeken.core.edges import CALL_ROLES, Edge
-from codeken.core.facts import FunctionDef, Role
+from codeken.core.facts import ClassDef, FunctionDef, Role
 from codeken.core.symbols import CALLABLE_KINDS, FILE_KIND, Symbol
 from codeken.index.views import View
 from codeken.languages import registry
@@ -23,6 +24,7 @@ REQUESTS = "requests"
 # Where a symbol depends on the seeds in several ways, the first of these is the one told.
 RELATIONS = (CALLS, REQUESTS, OVERRIDES, INHERITS, USES, THROUGH_A_BASE, IMPORTS)
 _BY_ROLE = {Role.IMPORT: IMPORTS, Role.OVERRIDE: OVERRIDES, Role.INHERIT: INHERITS, Role.REQUEST: REQUESTS}
+_TYPE_KINDS = ("class", "interface", "enum", "type")
 
 
 class Reached(NamedTuple):
@@ -45,11 +47,48 @@ def with_members(view: View, symbol: Symbol) -> list[Symbol]:
     """Whoever uses a member uses its class, and its file."""
     if symbol.kind in CALLABLE_KINDS:
         return [symbol]
-    found = {symbol.id: symbol}
-    for other in view.symbols_in(symbol.path):
-        if other.parent in found and found[other.parent].kind not in CALLABLE_KINDS:
-            found[other.id] = other
+    found = {part.id: part for part in (symbol, *_other_parts(view, symbol))}
+    for path in sorted({part.path for part in found.values()}):
+        for other in view.symbols_in(path):
+            if other.parent in found and found[other.parent].kind not in CALLABLE_KINDS:
+                found[other.id] = other
+    if symbol.kind in _TYPE_KINDS:
+        paths = {symbol.path} | {edge.path for edge in view.edges_to(found)}
+        found |= {one.id: one for path in sorted(paths) for one in _members_apart(view, symbol, path)}
     return list(found.values())
+
+
+def _other_parts(view: View, symbol: Symbol) -> list[Symbol]:
+    """The rest of a partial or reopened class."""
+
+    def shared_name(part: Symbol) -> str:
+        definitions = view.interface(part.path).definitions.values() if view.is_code(part.path) else ()
+        classes = [one for one in definitions if type(one) is ClassDef and one.part_of]
+        return next((one.parts for one in classes if one.symbol == part.id), "")
+
+    name = shared_name(symbol)
+    return [one for one in view.symbols_named(symbol.short_name) if shared_name(one) == name] if name else []
+
+
+def _members_apart(view: View, owner: Symbol, path: str) -> list[Symbol]:
+    """Those that a file defines as `Type.method`, outside the type's own text."""
+    symbols = view.symbols_in(path)
+    kinds = {symbol.id: symbol.kind for symbol in symbols}
+    members = [
+        symbol
+        for symbol in symbols[1:]
+        if symbol.name.split(".")[-2:-1] == [owner.short_name] and kinds[symbol.parent] not in _TYPE_KINDS
+    ]
+    if not members:
+        return []
+    used = view.symbols(edge.target for edge in view.edges_in(path)).values()
+    namesakes = [s for s in (*symbols, *used) if s.kind in _TYPE_KINDS and s.short_name == owner.short_name]
+    nearest = max([owner, *namesakes], key=lambda symbol: _nearness(symbol.path, path))
+    return members if nearest.id == owner.id else []
+
+
+def _nearness(home: str, path: str) -> tuple[int, int]:
+    return len(commonpath([home, path])), -home.count("/")
 
 
 def changed_symbols(difference: Difference) -> list[Changed]:
@@ -78,6 +117,8 @@ def changed_symbols(difference: Difference) -> list[Changed]:
             listed.append(Changed(RENAMED, symbol, former[symbol.id].ref))
         elif how != REMOVED or (symbol.id not in renamed and (symbol.path, symbol.name) not in still_there):
             listed.append(Changed(how, symbol))
+    for path in sorted(difference.touched - {symbol.path for _, symbol in changes}):
+        listed += [Changed(EDITED, file) for file in difference.after.symbols_in(path)[:1]]
     return listed
 
 
@@ -87,6 +128,12 @@ def unhooked_imports(difference: Difference) -> list[Edge]:
     paths = (before.affected | after.affected) - difference.touched if difference.touches_a_manifest else ()
     lost = [edge for path in sorted(paths) for edge in difference.lost_edges(path)]
     return [edge for edge in lost if edge.role == Role.IMPORT]
+
+
+def former_edges(difference: Difference) -> list[Edge]:
+    """The edges that led to what a change removed or unhooked."""
+    before, removed = difference.before, difference.removed
+    return [*before.edges_to(removed), *unhooked_imports(difference), *before.web.edges_to(removed)]
 
 
 def constructions(view: View, symbols: Iterable[Symbol]) -> list[Edge]:
@@ -115,7 +162,7 @@ def reach(view: View, seeds: Iterable[Symbol], depth: int, more_edges: Iterable[
     edges = [(edge, _relation(edge)) for edge in more_edges]
     other_targets = view.symbols(edge.target for edge, _ in edges if edge.target not in known)
     for distance in range(1, depth + 1):
-        edges += _edges_into(view, level)
+        edges += edges_into(view, level)
         edges.sort(key=lambda pair: (RELATIONS.index(pair[1]), pair[0].path, pair[0].line))
         sources = view.symbols(edge.source for edge, _ in edges if edge.source not in known)
         level = []
@@ -135,7 +182,8 @@ def _relation(edge: Edge) -> str:
     return CALLS if edge.role in CALL_ROLES else _BY_ROLE.get(edge.role, USES)
 
 
-def _edges_into(view: View, symbols: list[Symbol]) -> Iterator[tuple[Edge, str]]:
+def edges_into(view: View, symbols: list[Symbol]) -> Iterator[tuple[Edge, str]]:
+    """What depends on some symbols directly, each with its relation."""
     direct = view.edges_to(symbol.id for symbol in symbols)
     yield from ((edge, _relation(edge)) for edge in direct)
     for request in view.web.edges_to(symbol.id for symbol in symbols) if view.marks else ():

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
 from codeken.core.facts import FileFacts, Interface
+from codeken.core.symbols import Symbol
 
 
 class ParseLimits(NamedTuple):
@@ -103,6 +104,10 @@ class Language(ABC):
     """Whether a private member is refused to other classes, even though nothing is compiled."""
     ignores_case = False
     """Whether a method may be called by its name in another case."""
+    reads_are_calls = False
+    """Whether a property and a method without parameters are used in the same way."""
+    checks_imports = True
+    """Whether importing a name that does not exist fails, even if nothing uses it."""
     overloads_by_type = False
     """Whether functions of one name, in a class and its bases, are told apart by their arguments' types."""
     inherits_overloads = True
@@ -119,6 +124,8 @@ class Language(ABC):
     """Whether a name that the repository lacks is taken to come from a dependency."""
     default_constructor = False
     """Whether a class with no constructor, of its own or inherited, takes no arguments."""
+    imports_files = False
+    """Whether an import loads a file, so that a cycle of them matters."""
     checks_reads = True
     """Whether reading a member that does not exist fails."""
 
@@ -169,9 +176,21 @@ class Language(ABC):
         """Whether a module is installed from outside, going by the manifests among these files."""
         return False
 
+    def is_lazy_import(self, lines: list[str], line: int) -> bool:
+        """Whether the text shows that the import on a line does not run when its file is loaded."""
+        return False
+
     def is_called_implicitly(self, name: str) -> bool:
         """Whether syntax calls a member of this name, so that its uses leave no references."""
         return False
+
+    def is_private(self, symbol: Symbol) -> bool:
+        """Whether a symbol is private although its signature does not say `private`."""
+        return False
+
+    def sees_private(self, home: str, path: str) -> bool | None:
+        """Whether a file may use what is private in the file `home`; None where that goes by class."""
+        return None
 
     def is_module_attribute(self, name: str) -> bool:
         """Whether every module has this name without defining it."""

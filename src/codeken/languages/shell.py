@@ -22,13 +22,18 @@ _LITERAL_END = re.compile(r"(?:^|(?<=[)}])/|\$\w++/)([\w.@+-][\w./@+-]*+)$")
 _LONGEST_PATH = 500
 # The grammar takes gigabytes for a pipeline of thousands.
 _MANY_PIPES = re.compile(rb"^(?:[^|\n]*+\|){200,}+", re.M)
+# A pipeline can span lines in many ways, so past this count each pipe of a file is read as `;`.
+_MOST_PIPES = 2000
+_PIPE = re.compile(rb"(?P<kept>^[^\n()]{0,200}+\)|\|\|)|\|&?", re.M)
 
 
 class Shell(Outlined):
     def extract(self, path: str, text: str, limits: ParseLimits) -> FileFacts:
         source = text.encode()
-        syntax = parse_with("bash", _MANY_PIPES.sub(_without_pipes, source), limits)
-        outline = Outline(path, source, 0 if path.endswith(".zsh") else syntax.error_line)
+        parsed = _MANY_PIPES.sub(_without_pipes, source)
+        is_simplified = parsed.count(b"|") - 2 * parsed.count(b"||") > _MOST_PIPES
+        syntax = parse_with("bash", _PIPE.sub(_as_a_list, parsed) if is_simplified else parsed, limits)
+        outline = Outline(path, source, 0 if is_simplified or path.endswith(".zsh") else syntax.error_line)
         waiting: list[tuple[Node, Symbol | None]] = [(syntax.root, None)]
         while waiting:
             node, holder = waiting.pop()
@@ -43,6 +48,11 @@ class Shell(Outlined):
 
 def _without_pipes(found: re.Match[bytes]) -> bytes:
     return found[0].replace(b"|", b"_")
+
+
+def _as_a_list(found: re.Match[bytes]) -> bytes:
+    """The pattern of a `case` and `||` hold no pipeline."""
+    return found["kept"] or b";".ljust(len(found[0]))
 
 
 def _read(outline: Outline, node: Node, holder: Symbol | None) -> Symbol | None:

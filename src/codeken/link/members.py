@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec.structs import replace
@@ -54,6 +55,8 @@ if TYPE_CHECKING:
 
 # A longer way from a package says nothing more about what is used.
 _LONGEST_EXTERNAL_PATH = 120
+# A key may start with these, which the name of a symbol leaves out.
+_NAMESPACES = re.compile(r"^(?:\w+:)+")
 
 
 class Inherited(NamedTuple):
@@ -342,4 +345,6 @@ def display_name(declaration: Declaration) -> str:
     )
     if declaration.file.language.compiled:  # There it marks a macro, and elsewhere it is part of a name.
         name = name.rstrip("!")
+    if declaration.file.language.overloads_by_type:
+        name = _NAMESPACES.sub("", name)
     return ".".join(part.partition("~")[0] for part in name.split(".")).strip(".") or "the object"

@@ -32,7 +32,7 @@ def _without_stand_ins(symbols: Sequence[Symbol]) -> list[Symbol]:
 
 def _without_further_parts(graph: Graph, symbols: list[Symbol]) -> list[Symbol]:
     """Edges point at the main part of a class that is written in several."""
-    classes = [symbol for symbol in symbols if symbol.kind in ("class", "interface", "namespace")]
+    classes = [symbol for symbol in symbols if symbol.kind in ("class", "interface", "namespace", "module")]
     seen, further = set(), set()
     for symbol in (
         sorted(classes, key=lambda symbol: main_part_first(symbol.path)) if len(classes) > 1 else ()

@@ -19,6 +19,7 @@ from codeken.core.symbols import (
 )
 from codeken.core.testfiles import is_test
 from codeken.navigate.overloads import principals
+from codeken.navigate.qualifiers import qualifiers_of
 from codeken.navigate.spelling import similar_names
 from codeken.navigate.wording import VALUE_KINDS
 from codeken.store.graph import Graph
@@ -32,6 +33,9 @@ _BEFORE_NAME = re.compile(r"#|::?")
 # Their names start with a sort, as `aws_vpc.main` does, and are seldom written without it.
 _ADDRESSED_KINDS = ("resource", "data", "module", "output")
 _SCOPE_OPERATOR = re.compile(r"::\$?|->|(?<=\w)#")
+# As Go's tools print a method: `(*Cart).Total`.
+_RECEIVER = re.compile(r"\(\*?([\w.]+)\)(?=\.)")
+_MOST_QUALIFIERS = 12
 _PACKAGE_FILES = ("__init__", "index")
 
 
@@ -94,13 +98,14 @@ def _exact(graph: Graph, ref: str) -> list[Symbol]:
         return files
     found = files + _named(graph, ref) or _at_line(graph, ref) or _in_file(graph, ref)
     found = found or _dotted(graph, ref) or _inherited(graph, ref) or _as_in_code(graph, ref)
+    found = found or _qualified(graph, ref)
     return found if found or folder_named(graph, ref) else _named(graph, ref, minor=True)
 
 
 def _as_in_code(graph: Graph, ref: str) -> list[Symbol]:
     """`Shop::Cart#total` or `Shop\\Cart::total`. A namespace before a backslash goes by its folder."""
     namespace, _, name = ref.rpartition("\\")
-    dotted = _SCOPE_OPERATOR.sub(".", name).lstrip(".")
+    dotted = _with_dots(name)
     if dotted == ref or "/" in ref:
         return []
     found = _named(graph, dotted) or _inherited(graph, dotted)
@@ -108,6 +113,23 @@ def _as_in_code(graph: Graph, ref: str) -> list[Symbol]:
         return found
     folders = (namespace.rpartition("\\")[2].lower(), "src", "lib")
     return [s for s in found if s.path.rpartition("/")[0].rpartition("/")[2].lower() in folders]
+
+
+def _with_dots(name: str) -> str:
+    return _SCOPE_OPERATOR.sub(".", _RECEIVER.sub(r"\1", name)).lstrip(".")
+
+
+def _qualified(graph: Graph, ref: str) -> list[Symbol]:
+    """`leveldb::DB::Open` or `crate::walk::Walk`: each word before the name must be one of its scopes."""
+    words = _with_dots(ref.replace("\\", ".")).split(".")
+    if len(words) > _MOST_QUALIFIERS or not all(word.rstrip("?!=").isidentifier() for word in words):
+        return []
+    code = [s for s in graph.symbols_named(words[-1]) if s.kind != FILE_KIND and s.kind not in MINOR_KINDS]
+    for start in range(1, len(words)):
+        named = [symbol for symbol in code if symbol.name == ".".join(words[start:])]
+        if found := [symbol for symbol in named if qualifiers_of(graph, symbol).issuperset(words[:start])]:
+            return principals(graph, found)
+    return []
 
 
 def _at_line(graph: Graph, ref: str) -> list[Symbol]:
@@ -245,7 +267,7 @@ def _diagnosis(graph: Graph, ref: str) -> tuple[str, list[Symbol]]:
             "" if near else "; `ken status --skipped` may say why"
         ), near
     near = _nearest_files(graph, ref) if "." in ref else []
-    return f"no symbol {shown}", near or _nearest(graph, ref, set())
+    return f"no symbol {shown}", near or _nearest(graph, _with_dots(ref), set())
 
 
 def _nearest(graph: Graph, name: str, paths: set[str]) -> list[Symbol]:

@@ -25,6 +25,8 @@ def findings(evidence: Evidence) -> Iterator[Finding]:
 
     former = {(symbol.path, symbol.name, symbol.kind): symbol for symbol in evidence.removed.values()}
     for new in evidence.added.values():
+        if new.kind not in ("property", "method") or evidence.language_of(new.path).reads_are_calls:
+            continue
         if new.kind == "property" and (old := former.get((new.path, new.name, "method"))):
             message = f"{new.name} is now a property, and this still calls it"
             for edge in _unchanged_uses(evidence, old, new, Role.CALL):

@@ -11,15 +11,15 @@ from codeken.change.sites import references_at
 from codeken.core.changes import EDITED, RE_SIGNED
 from codeken.core.edges import CALL_ROLES, Edge
 from codeken.core.facts import ANY_MEMBER, Role
-from codeken.core.symbols import Symbol
+from codeken.core.symbols import FILE_KIND, Symbol
 from codeken.link.problems import MISSING_SYMBOL
 
 
 def findings(evidence: Evidence) -> Iterator[Finding]:
     for how, symbol in evidence.changes:
-        if how not in (RE_SIGNED, EDITED) or "." not in symbol.name or not has_modifier(symbol, "private"):
+        if how not in (RE_SIGNED, EDITED) or not _is_private(evidence, symbol):
             continue
-        if has_modifier(evidence.before.symbols([symbol.id])[symbol.id], "private"):
+        if _is_private(evidence, evidence.before.symbols([symbol.id])[symbol.id]):
             continue
         if _may_be_reached(evidence, symbol):
             continue
@@ -28,6 +28,13 @@ def findings(evidence: Evidence) -> Iterator[Finding]:
                 # A read may be spelt `object["name"]`, which a compiler can let through.
                 severity = ERROR if edge.role in CALL_ROLES else WARNING
                 yield Finding(MISSING_SYMBOL, severity, edge.path, edge.line, f"{symbol.name} is now private")
+
+
+def _is_private(evidence: Evidence, symbol: Symbol) -> bool:
+    if symbol.kind == FILE_KIND:
+        return False
+    says_so = "." in symbol.name and has_modifier(symbol, "private")
+    return says_so or evidence.language_of(symbol.path).is_private(symbol)
 
 
 def _is_checked(evidence: Evidence, edge: Edge) -> bool:
@@ -48,5 +55,7 @@ def _may_be_reached(evidence: Evidence, member: Symbol) -> bool:
 
 def _is_inside(evidence: Evidence, edge: Edge, member: Symbol) -> bool:
     """Classes that are nested in one another, or written in parts, share their private members."""
+    if (sees_it := evidence.language_of(member.path).sees_private(member.path, edge.path)) is not None:
+        return sees_it
     user = evidence.after.symbols([edge.source])[edge.source]
     return user.name.partition(".")[0] == member.name.partition(".")[0]

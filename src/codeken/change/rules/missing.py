@@ -10,28 +10,89 @@ import os
 from collections.abc import Iterator
 from difflib import get_close_matches
 
-from codeken.change.evidence import Evidence
+from codeken.change.evidence import Evidence, Loss
 from codeken.change.findings import ERROR, WARNING, Finding
 from codeken.change.losses import after_a_loss
 from codeken.core.facts import ForwardDef, Role
+from codeken.core.symbols import CALLABLE_KINDS, FILE_KIND
 from codeken.core.testfiles import is_test
 from codeken.link.problems import BROKEN_IMPORT, MISSING_SYMBOL, Problem, Proof
 from codeken.link.values import Lack, Missing
 
 # How alike a name and a member must be for the name to count as a misspelling of it.
 _TYPO_LIKENESS = 0.65
+# The same, where the name may as well be one that a dependency adds.
+_SLIP_LIKENESS = 0.85
 
 
 def findings(evidence: Evidence) -> Iterator[Finding]:
     for path, problem in evidence.problems_of(MISSING_SYMBOL, BROKEN_IMPORT):
         loss = evidence.loss_at(path, problem.source, problem.name)
-        if loss is not None and evidence.is_unreadable(loss.target.path):
-            continue
-        verdict = after_a_loss(evidence, path, problem, loss) if loss else None
-        severity, message = verdict or (_on_its_own(evidence, path, problem), problem.message)
+        severity, message = (
+            _with_a_loss(evidence, path, problem, loss)
+            if loss
+            else (_on_its_own(evidence, path, problem), problem.message)
+        )
         if severity:
             severity = WARNING if evidence.is_newly_broken(path) else severity
             yield Finding(problem.rule, severity, path, problem.line, message)
+
+
+def _with_a_loss(evidence: Evidence, path: str, problem: Problem, loss: Loss) -> tuple[str, str]:
+    if evidence.is_unreadable(loss.target.path):
+        return "", ""
+    severity, message = after_a_loss(evidence, path, problem, loss)
+    if not severity or _only_changed_case(evidence, path, loss) or _is_now_imported(evidence, path, problem):
+        return "", ""
+    site = evidence, path, problem, loss
+    if _is_an_idle_import(*site) or _may_come_from_a_new_wildcard(*site):
+        return WARNING, message
+    return ERROR if _left_its_package(*site) else severity, message
+
+
+def _only_changed_case(evidence: Evidence, path: str, loss: Loss) -> bool:
+    target = loss.target
+    if not (loss.is_gone and target.kind in CALLABLE_KINDS and evidence.language_of(path).ignores_case):
+        return False
+    return any(other.name.lower() == target.name.lower() for other in evidence.after.symbols_in(target.path))
+
+
+def _is_now_imported(evidence: Evidence, path: str, problem: Problem) -> bool:
+    """A bare name lost its definition, but the file newly imports one of that name from a dependency."""
+    if problem.missing is None or problem.missing.lack != Lack.NAME:
+        return False
+    return any(
+        where == path and one.name == problem.name and one.proof == Proof.OUTSIDE
+        for where, one in evidence.problems_of(BROKEN_IMPORT)
+    )
+
+
+def _may_come_from_a_new_wildcard(evidence: Evidence, path: str, problem: Problem, loss: Loss) -> bool:
+    """As after `using static System.Math`, whose members are not known."""
+    missing = problem.missing
+    if missing is None or missing.closed or missing.lack != Lack.NAME or not loss.is_gone:
+        return False
+    if not (evidence.language_of(path).unbound_is_outside and evidence.before.is_code(path)):
+        return False
+    old, new = (view.interface(path).stars for view in (evidence.before, evidence.after))
+    return len(new) > len(old) and not evidence.renamed_to(loss.target)
+
+
+def _is_an_idle_import(evidence: Evidence, path: str, problem: Problem, loss: Loss) -> bool:
+    if problem.role != Role.IMPORT or evidence.language_of(path).checks_imports:
+        return False
+    names = {problem.name} | {e.name for e in evidence.before.edges_in(path) if e.target == loss.target.id}
+    references = evidence.after.references(path)
+    is_used = any(one.name in names and one.role != Role.IMPORT for one in references)
+    return loss.target.kind != FILE_KIND and not is_used
+
+
+def _left_its_package(evidence: Evidence, path: str, problem: Problem, loss: Loss) -> bool:
+    """An imported class is still in its file, which now declares another package or namespace."""
+    if loss.is_gone or problem.role != Role.IMPORT or problem.missing is None:
+        return False
+    old, new = (view.interface(loss.target.path).shared for view in (evidence.before, evidence.after))
+    return path not in evidence.touched and old.keys() != new.keys()
 
 
 def _is_compiled(evidence: Evidence, path: str) -> bool:
@@ -85,6 +146,13 @@ def _is_assigned(evidence: Evidence, path: str, missing: Missing) -> bool:
 def _of_a_new_call(evidence: Evidence, path: str, missing: Missing) -> str:
     """The receiver may be of a subclass, or have been given the member by other code."""
     after = evidence.after
+    if evidence.language_of(path).extension_scope:
+        # A dependency may extend any type, as a test library does with `Should()`.
+        if evidence.before.guesses_named(missing.name):
+            return ""
+        own = _own_members(evidence, missing.owner_symbol) or []
+        if not get_close_matches(missing.name, own, cutoff=_SLIP_LIKENESS):
+            return WARNING
     if not _is_compiled(evidence, path):
         uses = {edge.role for edge in after.edges_to([missing.owner_symbol])}
         if Role.INHERIT in uses or "mixin" in missing.owner.lower() or _is_assigned(evidence, path, missing):

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from codeken.change.evidence import Evidence
 from codeken.change.findings import WARNING, Finding
+from codeken.core.edges import Edge
 from codeken.core.facts import Role
 from codeken.core.symbols import FILE_KIND, Symbol
 from codeken.core.testfiles import is_test
@@ -17,10 +18,11 @@ RULE = "removed-export"
 
 def findings(evidence: Evidence) -> Iterator[Finding]:
     exports = [symbol for symbol in evidence.removed.values() if _was_public(evidence, symbol)]
-    edges = evidence.before.edges_to(symbol.id for symbol in exports) if exports else []
-    used = {edge.target for edge in edges if edge.source != edge.target and edge.role != Role.WRITE}
+    targets = {symbol.id: _stands_for(evidence, symbol) for symbol in exports}
+    edges = evidence.before.edges_to(set().union(*targets.values())) if exports else []
+    used = {edge.target for edge in edges if _is_a_use(evidence, edge)}
     for symbol in exports:
-        if symbol.id not in used and not _lives_on(evidence, symbol):
+        if not targets[symbol.id] & used and not _lives_on(evidence, symbol):
             rule, why = RULE, "nothing here used it, but it was public"
             language = evidence.language_of(symbol.path)
             if symbol.short_name != language.constructor and language.is_called_implicitly(symbol.short_name):
@@ -31,6 +33,17 @@ def findings(evidence: Evidence) -> Iterator[Finding]:
             message = f"{symbol.name} was {evidence.fate_of(symbol)}; {why}"
             lines = [file.end_line for file in evidence.after.symbols_in(symbol.path)[:1]]
             yield Finding(rule, WARNING, symbol.path, min([symbol.line, *lines]), message)
+
+
+def _stands_for(evidence: Evidence, symbol: Symbol) -> set[int]:
+    """The calls of what a header declares point at its definition."""
+    namesakes = evidence.before.symbols_named(symbol.short_name) if symbol.kind == "declaration" else ()
+    return {symbol.id} | {other.id for other in namesakes if other.name == symbol.name}
+
+
+def _is_a_use(evidence: Evidence, edge: Edge) -> bool:
+    needs_its_target = edge.role != Role.WRITE or evidence.language_of(edge.path).compiled
+    return edge.source != edge.target and needs_its_target
 
 
 def _was_public(evidence: Evidence, symbol: Symbol) -> bool:

@@ -53,6 +53,9 @@ def _difference(old: Callee, new: Callee, call: Call) -> str:
             return f"now takes argument {position} as `{now.name}`, not as `{was.name}`"
         if _is_another_type(was.declared, now.declared) and not _widens(was.declared, now.declared):
             return f"now takes `{now.name}` as {now.declared}, not as {was.declared}"
+    # No caller used a result, and a plain value needs no handling, as a promise would.
+    if old.returns == "void" and new.returns.isalpha() and new.returns.islower():
+        return ""
     if _is_another_type(old.returns, new.returns) and not _widens(new.returns, old.returns):
         return f"now returns {new.returns}, not {old.returns}"
     return ""

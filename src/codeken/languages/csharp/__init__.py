@@ -6,6 +6,7 @@ from pathlib import Path
 from posixpath import basename, dirname
 
 from codeken.core.facts import CALL_MARK, SCOPE_MARK, FileFacts
+from codeken.core.symbols import Symbol
 from codeken.languages.language import Language, Layout, Location, Package, ParseLimits, SharedScope
 
 SCOPE = "cs:"
@@ -13,6 +14,7 @@ ROOT = "global::"
 """The specifier of the global namespace."""
 GLOBAL_USINGS = "cs:global using"
 CONSTRUCTOR = "new()"
+_ACCESS = frozenset({"public", "protected", "internal", "partial"})
 
 
 class CSharp(Language):
@@ -33,6 +35,10 @@ class CSharp(Language):
         name = scope_name("" if specifier == ROOT else specifier)
         is_ours = specifier == ROOT or layout.files_sharing(name + SCOPE_MARK)
         return SharedScope(name) if is_ours else Package(specifier)
+
+    def is_private(self, symbol: Symbol) -> bool:
+        has_access = symbol.exported or not _ACCESS.isdisjoint(symbol.signature.split())
+        return symbol.kind in ("method", "property", "field", "constant") and not has_access
 
     def enclosing_files(self, layout: Layout, path: str, name: str) -> list[str]:
         """Those with global usings that lie at the top of this file's project, or one folder below it."""

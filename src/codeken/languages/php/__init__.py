@@ -29,6 +29,7 @@ class Php(Language):
     constructor = CONSTRUCTOR
     call_member = "__invoke"
     unbound_is_outside = allows_surplus = checks_privacy = ignores_case = True
+    checks_imports = False
 
     def extract(self, path: str, text: str, limits: ParseLimits) -> FileFacts:
         from codeken.languages.php.extract import extract

@@ -31,10 +31,11 @@ _HOOKS = frozenset(
 class Ruby(Language):
     prelude = Path(__file__).parent / "prelude"
     prelude_suffix = ".rb"
+    imports_files = True
     constructor = CONSTRUCTOR
     root_class = "Object"
     class_class = "Class"
-    separate_statics = unbound_is_outside = default_constructor = True
+    separate_statics = unbound_is_outside = default_constructor = reads_are_calls = True
 
     def extract(self, path: str, text: str, limits: ParseLimits) -> FileFacts:
         from codeken.languages.ruby.extract import extract

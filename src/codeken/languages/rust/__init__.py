@@ -5,6 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 
 from codeken.core.facts import FileFacts
+from codeken.core.symbols import Symbol
 from codeken.languages.language import Language, Layout, Location, ParseLimits
 from codeken.languages.rust import modules
 
@@ -22,6 +23,12 @@ class Rust(Language):
 
     def locate(self, layout: Layout, folder: str, specifier: str) -> Location:
         return modules.locate(layout, folder, specifier)
+
+    def is_private(self, symbol: Symbol) -> bool:
+        return not (symbol.exported or symbol.kind == "macro" or symbol.signature.startswith("pub"))
+
+    def sees_private(self, home: str, path: str) -> bool | None:
+        return path == home or path.startswith(f"{modules.folder_of_children(home)}/".lstrip("/"))
 
 
 RUST = Rust()

@@ -198,9 +198,10 @@ def _define_associated(walk: RustWalk, members: list[Node], key: str, owner: str
             if implied := _IMPLIED_MEMBERS.get((trait, name)):
                 walk.facts.definitions[f"{key}.{implied}"] = VariableDef(0, value, declared=True)
         elif member.type == "const_item":
-            define_value(walk, member, f"{key}.{name}", new_symbol(walk, "constant", member, shown))
+            symbol = new_symbol(walk, "constant", member, shown, exported=bool(trait))
+            define_value(walk, member, f"{key}.{name}", symbol)
         elif member.type in FUNCTIONS:
-            symbol = new_symbol(walk, "method", member, shown, exported=not owner)
+            symbol = new_symbol(walk, "method", member, shown, exported=bool(trait))
             define_function(walk, member, f"{key}.{name}", symbol)
             if owner and trait:
                 walk.refer_to_overridden(key, name, member.child_by_field_name("name") or member, symbol)

@@ -20,6 +20,13 @@ from codeken.languages.toolkit.walk import children, first_child
 
 _DATA_TYPES = ("struct_item", "enum_item", "union_item")
 _MARKS = {"mod_item": TYPE_MARK, "macro_definition": MACRO_MARK}
+_STANDARD_MACROS = frozenset(
+    """
+    assert assert_eq assert_ne cfg concat dbg debug_assert debug_assert_eq debug_assert_ne env eprint eprintln
+    file format format_args include line matches panic print println stringify todo unimplemented unreachable
+    vec write writeln
+    """.split()  # noqa: SIM905
+)
 _NAMED = frozenset(
     {*FUNCTIONS, *_DATA_TYPES, *_MARKS, "trait_item", "type_item", "const_item", "static_item"}
 )
@@ -158,7 +165,9 @@ def _define(walk: RustWalk, item: Item, key: str) -> None:
             "macro", token, node, f"macro_rules! {walk.text(token)}", item.has(walk, "macro_export")
         )
         walk.add_overload(key, Signature(symbol.id, (Parameter("", Passing.OTHER_POSITIONS),)))
-        if not walk.scope.is_local:
+        # One that is named like a standard macro, or lies among tests, seldom leaves its own module.
+        is_private = walk.text(token) in _STANDARD_MACROS or walk.modules[-1][0] in ("test", "tests")
+        if not walk.scope.is_local and (item.has(walk, "macro_export") or not is_private):
             walk.facts.share(f"{MACROS}.{walk.text(token)}{MACRO_MARK}", key)
 
 

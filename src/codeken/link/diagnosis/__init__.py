@@ -50,9 +50,10 @@ class Diagnosis:
             self.problems += [problem] if problem else []
 
     def _check_missing(self, reference: Reference, missing: Missing, rule: str) -> None:
-        # A use under another name is mended at its import, and a write makes its own member.
+        # A use under another name is mended at its import. With no compiler, a write makes its own member.
         is_renamed = missing.name != reference.name and reference.role not in (Role.IMPORT, Role.FIXTURE)
-        if is_renamed or reference.role == Role.WRITE:
+        is_checked = self._file.language.compiled and not self._file.header.unchecked
+        if is_renamed or (reference.role == Role.WRITE and not is_checked):
             return
         if reference.role == Role.FIXTURE:
             message = f"there is no fixture `{reference.name}`"
