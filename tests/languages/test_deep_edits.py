@@ -161,7 +161,7 @@ CASES = {
     ),
     "ruby: a renamed method calls a namesake from outside": (
         {
-            "a.rb": "class A < Vendor::Base\ndef «run|go»\nVendor::Job.run\nend\nend",
+            "c.rb": "class A < Vendor::Base\ndef «run|go»\nVendor::Job.run\nend\nend",
             "b.rb": "A.new.run",
         },
         [f"{MISSING} b.rb:1"],
