@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from codeken.change.difference import Difference
 from codeken.change.sites import ways_at
+from codeken.core.config.checks import OFF
 from codeken.core.edges import Edge
 from codeken.core.facts import Role
 from codeken.core.symbols import FILE_KIND, Symbol
@@ -46,6 +47,36 @@ class Evidence(Difference):
         """Old findings are wanted too. `before` is then empty, so every file counts as added."""
         self._losses: dict[str, dict[tuple[int, str], Loss]] = {}
         self._supplied: dict[tuple[Language, str], bool] = {}
+
+    def is_off(self, rule: str) -> bool:
+        """A rule that is slow need not run if its findings are not wanted."""
+        return self.repository.config.check.severity.get(rule) == OFF
+
+    @cached_property
+    def adds_or_removes_files(self) -> bool:
+        return self.before.languages.keys() != self.after.languages.keys()
+
+    @cached_property
+    def new_symbols(self) -> dict[int, Symbol]:
+        """Those that were added, but not by a move or a rename of themselves or their owner."""
+        heirs = [self.renamed_to(old) or self.moved_to(old) for old in self.removed.values()]
+        old = {heir.id for heir in heirs if heir}
+        texts = {(symbol.short_name, symbol.body) for symbol in self.removed.values()}
+        return {
+            symbol.id: symbol
+            for symbol in self.added.values()
+            if symbol.id not in old and (symbol.short_name, symbol.body) not in texts
+        }
+
+    @cached_property
+    def less_used(self) -> list[Symbol]:
+        """The symbols that are still there, but that the changed files use in fewer places."""
+        lost = {
+            edge.target
+            for path in self.touched & self.before.languages.keys()
+            for edge in self.lost_edges(path)
+        }
+        return list(self.after.symbols(lost).values())
 
     @cached_property
     def reached(self) -> list[str]:

@@ -14,6 +14,7 @@ _CONVENTIONS = re.compile(
         (?: [Tt]ests? | __tests?__ | __mocks__ | e2e | cypress | testdata | androidTest
           | (?:unit|integration|functional)[_-]?[Tt]ests? | [^/]+\.(?:Unit|Integration)?Tests?
         )/
+      | spec/.*\.rb$
       | (?: conftest\.py | tests\.py | test_[^/]+\.(?:py|rb|c|cc|cpp|lua|sh) | test-[^/]+\.[cm]?[jt]s
           | spec_helper\.rb | tests\.rs | test\.[cm]?js
         )$
@@ -27,6 +28,7 @@ _CONVENTIONS = re.compile(
     """,
     re.VERBOSE,
 )
+_BESIDE = re.compile(r"(?i)(?:^|/)(?:examples?|demos?|bench(?:es|marks?)?|docs?|scripts|migrations|fuzz)/")
 
 
 def is_test(path: str, config: Config) -> bool:
@@ -39,6 +41,11 @@ def is_named_as_a_test(path: str) -> bool:
     """Whether a test runner would pick a file by its name alone, whatever its folder."""
     name = path.rpartition("/")[2]
     return name not in ("conftest.py", "spec_helper.rb", "test_helper.rb") and bool(_CONVENTIONS.search(name))
+
+
+def is_beside_the_product(path: str) -> bool:
+    """Whether a file is an example, a benchmark, a script or a part of the documentation."""
+    return _BESIDE.search(path) is not None
 
 
 def is_inline_test(symbol_name: str) -> bool:

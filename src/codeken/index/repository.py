@@ -137,6 +137,12 @@ class Repository:
 
         return View(self, {})
 
+    def empty_view(self) -> View:
+        """A tree with no files, against which everything is new."""
+        from codeken.index.views import View
+
+        return View(self, dict.fromkeys(self.graph.languages()))
+
     def view(self, revision: str | None) -> View:
         """The graph of a revision, or of the git index for None."""
         from codeken.index.views import View, overlay_of

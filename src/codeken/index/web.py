@@ -1,7 +1,8 @@
 """The routes of a view, and the `requests` edges that lead to their handlers.
 
 They are worked out when asked for, from the marked files and the few that those lead to. A survey is cached
-with the blob of each file that it read, so an edit to any other file costs nothing.
+with the blob of each file that it read, so an edit to any other file costs nothing. Following the
+requests of tests takes longest, so that is left until a question concerns a handler.
 """
 
 from __future__ import annotations
@@ -62,6 +63,30 @@ class Web:
         return self._cached.survey
 
     @cached_property
+    def product(self) -> Survey:
+        """The same without the requests of tests."""
+        return self._cached_survey(with_tests=False).survey if self._has_test_clients else self.survey
+
+    @cached_property
+    def _has_test_clients(self) -> bool:
+        config = self._repository.config
+        return any(marks & REQUESTS and is_test(path, config) for path, marks in self._view.marks.items())
+
+    @cached_property
+    def _handlers(self) -> set[Place]:
+        return (
+            {route.handler for route in self.product.routes if route.handler} if self.has_clients else set()
+        )
+
+    @cached_property
+    def _handler_ids(self) -> set[int]:
+        return {self.symbol_at(handler).id for handler in self._handlers}
+
+    @cached_property
+    def _handler_paths(self) -> set[str]:
+        return {handler.path for handler in self._handlers}
+
+    @cached_property
     def table(self) -> Table:
         return self._table_of(self.survey)
 
@@ -89,7 +114,8 @@ class Web:
         return list(dict.fromkeys(edges))
 
     def edges_to(self, targets: Iterable[int]) -> list[Edge]:
-        return [edge for target in dict.fromkeys(targets) for edge in self._edges_by_target.get(target, ())]
+        handlers = [target for target in dict.fromkeys(targets) if target in self._handler_ids]
+        return [edge for target in handlers for edge in self._edges_by_target.get(target, ())]
 
     @cached_property
     def _edges_by_target(self) -> dict[int, list[Edge]]:
@@ -100,6 +126,8 @@ class Web:
 
     def edges_through(self, path: str, line: int) -> list[Edge]:
         """Those to the unnamed handlers whose text holds a line."""
+        if path not in self._handler_paths:
+            return []
         routes = [route for route in self._unnamed_handlers.get(path, ()) if _holds(route.handler, line)]
         wanted = {(self.symbol_at(route.handler).id, label_of(route)) for route in routes if route.handler}
         return [edge for edge in self.edges if (edge.target, edge.name) in wanted] if wanted else []
@@ -131,10 +159,15 @@ class Web:
 
     @cached_property
     def _cached(self) -> _Cached:
+        return self._cached_survey(with_tests=True)
+
+    def _cached_survey(self, with_tests: bool) -> _Cached:
         repository, blobs = self._repository, self._view.blobs
         config, store = repository.config, FactsCache(repository.folder / "facts.db")
         layout = msgspec.msgpack.encode((sorted(blobs), self._view.marks, config.tests, config.base_paths))
-        key = f"{repository.fingerprint} survey {sha1(layout, usedforsecurity=False).hexdigest()}"
+        key = (
+            f"{repository.fingerprint} survey {with_tests} {sha1(layout, usedforsecurity=False).hexdigest()}"
+        )
         earlier: list[_Cached] = []
         with suppress(KeyError, msgspec.DecodeError):
             earlier = msgspec.msgpack.decode(store.read([key])[key], type=list[_Cached])
@@ -142,18 +175,18 @@ class Web:
             if all(blobs[path] == blob for path, blob in cached.read.items()):
                 return cached
         files = self.files()
-        cached = self._surveyed(files)
+        cached = self._surveyed(files, with_tests)
         if files.is_faithful:
             store.write(
                 {**files.new_sketches, key: msgspec.msgpack.encode([cached, *earlier][:_KEPT_SURVEYS])}
             )
         return cached
 
-    def _surveyed(self, files: WebFiles) -> _Cached:
+    def _surveyed(self, files: WebFiles, with_tests: bool) -> _Cached:
         from codeken.languages.frameworks.survey import survey
 
         reading.make_room_for_recursion(self._repository.rules)
-        found = survey(files, cache(lambda path: is_test(path, self._repository.config)))
+        found = survey(files, cache(lambda path: is_test(path, self._repository.config)), with_tests)
         table, places = self._table_of(found), {route: place for place, route in enumerate(found.routes)}
         matches = [
             (place, places[route], is_sure)

@@ -1,17 +1,21 @@
 from __future__ import annotations
 
 from collections import Counter
-from typing import Annotated
+from collections.abc import Callable
+from typing import Annotated, Literal
 
 import msgspec
 
 from codeken.change.check import check as run_rules
 from codeken.change.evidence import Evidence
-from codeken.change.findings import ERROR, SEVERITIES, Finding
+from codeken.change.findings import ERROR, INFO, RULES, SEVERITIES, WARNING, Finding
+from codeken.change.formats import as_github_annotations, as_sarif
 from codeken.core.errors import KenError
 from codeken.core.patterns import Patterns, tidy
+from codeken.core.suggest import did_you_mean
 from codeken.index.views import View, differing_paths
 from codeken.operations import Base, Group, Page, Param, Session, counted, operation
+from codeken.operations._output import json_text
 from codeken.operations._page import on_one_line
 
 
@@ -20,16 +24,31 @@ class Findings(msgspec.Struct, frozen=True):
     changed_files: int
 
 
+_FORMATS: dict[str, Callable[[Findings], str]] = {
+    "json": json_text,
+    "sarif": lambda result: as_sarif(result.findings),
+    "github": lambda result: as_github_annotations(result.findings),
+}
+_NOUNS = {ERROR: "error", WARNING: "warning", INFO: "note"}
+
+
 def write_findings(result: Findings, page: Page) -> None:
+    if writer := _FORMATS.get(page.arguments.get("format", "")):
+        page.document(writer(result))
+        return
     counts = Counter(finding.severity for finding in result.findings)
     for severity in counts:
         found = [f for f in result.findings if f.severity == severity]
         lines = [on_one_line(f"{f.severity} {f.rule} {f.path}:{f.line} {f.message}") for f in found]
-        page.items(lines, f"{severity}s")
+        page.items(lines, f"{_NOUNS[severity]}s")
     if counts:
         page.line(
-            ", ".join(counted(counts[severity], severity) for severity in SEVERITIES if counts[severity])
+            ", ".join(
+                counted(counts[severity], _NOUNS[severity]) for severity in SEVERITIES if counts[severity]
+            )
         )
+    elif page.arguments.get("sweep"):
+        page.line(f"no findings in {counted(result.changed_files, 'file')}")
     elif result.changed_files:
         page.line(f"no findings in the change to {counted(result.changed_files, 'file')}")
     else:
@@ -50,6 +69,10 @@ def check(
     *,
     staged: Annotated[bool, Param("Check the git index")] = False,
     base: Base | None = None,
+    sweep: Annotated[bool, Param("Report old findings too")] = False,
+    format: Annotated[
+        Literal["text", "json", "sarif", "github"], Param("How to print", metavar="FORMAT")
+    ] = "text",
 ) -> Findings:
     """Name the calls and imports that uncommitted edits broke.
 
@@ -57,13 +80,27 @@ def check(
     exit code 1. A warning is for what may break.
     """
     repository = session.repository
-    before = repository.view("HEAD" if base is None else base)
+    for rule in sorted(session.config.check.severity.keys() - RULES.keys()):
+        hint = did_you_mean(rule, RULES, f"the rules are {', '.join(RULES)}")
+        session.warn(f'check.severity names "{rule}", which is no rule; {hint}')
     after = repository.view(None) if staged else repository.work_tree()
+    if sweep:
+        if base is not None:
+            raise KenError("--sweep compares with nothing; leave out --base, or --sweep")
+        return _sweep(session, after, paths)
+    before = repository.view("HEAD" if base is None else base)
     if paths:
         chosen = {path for pattern in paths for path in _matching(session, before, after, pattern)}
         before = after.with_file_from(before, chosen.intersection(differing_paths(before, after)))
     evidence = Evidence(repository, before, after)
     return Findings(run_rules(evidence), len(evidence.touched))
+
+
+def _sweep(session: Session, view: View, patterns: list[str] | None) -> Findings:
+    nothing = session.repository.empty_view()
+    paths = {path for pattern in patterns or ["."] for path in _matching(session, nothing, view, pattern)}
+    findings = run_rules(Evidence(session.repository, nothing, view, is_sweep=True))
+    return Findings([finding for finding in findings if finding.path in paths], len(paths))
 
 
 def _matching(session: Session, before: View, after: View, pattern: str) -> list[str]:

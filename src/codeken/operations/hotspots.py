@@ -82,4 +82,6 @@ def hotspots(
 
 
 def _data(spot: Hotspot) -> HotFile:
-    return HotFile(**spot._asdict() | {"hardest": spot.hardest and SymbolData.of(spot.hardest)})
+    hardest = SymbolData.of(spot.hardest) if spot.hardest else None
+    measures = spot.commits, spot.churn, spot.complexity, spot.fan_in
+    return HotFile(spot.path, spot.score, *measures, hardest, spot.hardest_complexity)

@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+from collections.abc import Iterable
 from itertools import groupby
 from typing import Annotated
 
@@ -12,28 +13,25 @@ from codeken.change.impact import (
     Reached,
     changed_symbols,
     constructions,
+    former_edges,
     reach,
-    unhooked_imports,
     with_members,
 )
 from codeken.core.changes import ADDED, REMOVED
 from codeken.core.errors import KenError
 from codeken.core.symbols import FILE_KIND, Symbol, SymbolData
 from codeken.core.testfiles import is_inline_test, is_test
+from codeken.index.history import History
+from codeken.index.views import View
+from codeken.knowledge.documents import documents_for
 from codeken.navigate.possible import possible_callers
 from codeken.navigate.refs import resolve
 from codeken.navigate.wording import located
 from codeken.operations import Base, Diff, Group, Limit, Page, Param, Ref, Session, counted, operation
+from codeken.operations._changed import ChangedSymbol
 
 # Without --limit the data is whole, but each list of the text stays short.
 _SHOWN = 25
-
-
-class ChangedSymbol(SymbolData, frozen=True):
-    change: str | None
-    """added, removed, renamed, re-signed or edited; None for a symbol that was asked about."""
-    former: str | None
-    """The ref that a renamed symbol had."""
 
 
 class ImpactedSymbol(SymbolData, frozen=True):
@@ -51,6 +49,21 @@ class TestFile(msgspec.Struct, frozen=True):
     depth: int
 
 
+class Partner(msgspec.Struct, frozen=True):
+    path: str
+    of: str
+    """The changed file that it usually changes with."""
+    together: int
+    commits: int
+    """How many commits the changed file has had."""
+
+
+class GoverningDocument(msgspec.Struct, frozen=True):
+    path: str
+    reason: str
+    owner: str | None
+
+
 class Impact(msgspec.Struct, frozen=True):
     changed: list[ChangedSymbol]
     impacted: list[ImpactedSymbol]
@@ -59,6 +72,8 @@ class Impact(msgspec.Struct, frozen=True):
     """Impacted symbols, those past the limit included."""
     possible: int
     """Calls that share a changed symbol's name, but whose receiver is unknown."""
+    cochange: list[Partner]
+    documents: list[GoverningDocument]
 
 
 def write_impact(result: Impact, page: Page) -> None:
@@ -83,6 +98,15 @@ def write_impact(result: Impact, page: Page) -> None:
     if result.tests:
         page.heading(f"tests: {counted(len(result.tests), 'file')}")
         some([f"{test.path}  depth {test.depth}" for test in result.tests], "test files")
+    if result.cochange:
+        page.heading(f"often changed too: {counted(len(result.cochange), 'file')}")
+        some(
+            [f"{one.path}  {one.together} of {one.commits} commits to {one.of}" for one in result.cochange],
+            "files",
+        )
+    if result.documents:
+        page.heading(f"documents: {counted(len(result.documents), 'file')}")
+        some([f"{one.path}  {one.reason}" for one in result.documents], "documents")
     if result.possible:
         page.note(
             f"{counted(result.possible, 'possible call')} on unknown receivers; `ken callers` lists them"
@@ -112,6 +136,7 @@ def impact(
     """List what depends on a symbol or on the uncommitted changes, and the tests that reach it.
 
     That is callers, other uses, overriders and importers, nearest first. Callers of deleted code count.
+    It also names the files that usually change with it, and the documents that govern it.
     """
     if (ref is None) == (not diff and base is None):
         raise KenError("impact takes either a REF or --diff; for example: ken impact Cart.total")
@@ -120,18 +145,43 @@ def impact(
     if ref is not None:
         symbol = resolve(repository.graph, ref)
         changed = [Changed("", symbol)]
-        reached = reach(view, with_members(view, symbol), depth, constructions(view, [symbol]))
+        seeds = with_members(view, symbol)
+        reached = reach(view, seeds, depth, constructions(view, [symbol]))
+        documents = _documents(session, view, seeds)
     else:
         difference = Difference(repository.view("HEAD" if base is None else base), view)
         changed = changed_symbols(difference)
         seeds = [*(one.symbol for one in changed), *difference.removed.values()]
-        former = [*difference.before.edges_to(difference.removed), *unhooked_imports(difference)]
-        former += difference.before.web.edges_to(difference.removed)
-        reached = reach(view, seeds, depth, [*former, *constructions(view, seeds)])
-    return _result(session, changed, reached, limit)
+        reached = reach(view, seeds, depth, [*former_edges(difference), *constructions(view, seeds)])
+        documents = _documents(session, view, seeds) | _documents(
+            session, difference.before, difference.removed.values()
+        )
+    return _result(session, changed, reached, list(documents.values()), limit)
 
 
-def _result(session: Session, changed: list[Changed], reached: list[Reached], limit: int | None) -> Impact:
+def _documents(session: Session, view: View, symbols: Iterable[Symbol]) -> dict[str, GoverningDocument]:
+    found = documents_for(session.repository, view, symbols)
+    return {
+        one.path: GoverningDocument(one.path, one.reason, one.owner or None)
+        for one in found
+        if not one.retired
+    }
+
+
+def _partners(session: Session, paths: set[str]) -> list[Partner]:
+    """Files that are in the change already need no reminder."""
+    history, graph = History.of(session.repository), session.repository.graph
+    partners = history.usual_partners(paths) if history and paths else []
+    return [Partner(*partner) for partner in partners if graph.file(partner.path)]
+
+
+def _result(
+    session: Session,
+    changed: list[Changed],
+    reached: list[Reached],
+    documents: list[GoverningDocument],
+    limit: int | None,
+) -> Impact:
     config, graph = session.config, session.repository.graph
     paths = {one.symbol.path for one in changed} | {one.symbol.path for one in reached}
     in_tests = {path: is_test(path, config) for path in paths}
@@ -149,17 +199,14 @@ def _result(session: Session, changed: list[Changed], reached: list[Reached], li
         one.symbol for one in changed if one.how not in (ADDED, REMOVED) and one.symbol.kind == "method"
     ]
     return Impact(
-        [_changed_data(one) for one in changed],
+        [ChangedSymbol.of_change(one) for one in changed],
         [_impacted_data(one, is_a_test(one.symbol)) for one in reached[:limit]],
         [TestFile(path, depth) for path, depth in tests.items()],
         total=len(reached),
         possible=len({guess for method in methods for guess in possible_callers(graph, method)}),
+        cochange=_partners(session, {one.symbol.path for one in changed}),
+        documents=documents,
     )
-
-
-def _changed_data(changed: Changed) -> ChangedSymbol:
-    symbol = asdict(SymbolData.of(changed.symbol))
-    return ChangedSymbol(**symbol, change=changed.how or None, former=changed.former or None)
 
 
 def _impacted_data(reached: Reached, in_a_test: bool) -> ImpactedSymbol:

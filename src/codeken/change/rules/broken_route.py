@@ -11,7 +11,7 @@ from codeken.change.findings import ERROR, WARNING, Finding
 from codeken.core.symbols import FILE_KIND
 from codeken.core.testfiles import is_test
 from codeken.index.web import Link, label_of, shown
-from codeken.languages.frameworks.records import Gap, Request, Route
+from codeken.languages.frameworks.records import Gap, Request, Route, Survey
 from codeken.languages.frameworks.sketch.markup import NAMED
 from codeken.languages.frameworks.sketch.terms import HOLE
 
@@ -20,8 +20,18 @@ RULE = "broken-route"
 
 def findings(evidence: Evidence) -> Iterator[Finding]:
     before, after = evidence.before.web, evidence.after.web
-    if after.has_clients and after.survey.requests and before.survey != after.survey:
+    # While the routes stay as they are, no request of a test makes a finding.
+    if after.has_clients and _essence(before.product) != _essence(after.product) and after.survey.requests:
         yield from _Comparison(evidence).findings()
+
+
+def _essence(survey: Survey) -> tuple[object, ...]:
+    """What matters of a survey, without the lines that any edit shifts."""
+    routes = {
+        (route.method, route.shapes, route.name, route.mounted, route.site.path) for route in survey.routes
+    }
+    requests = Counter((request.site.path, *_asked(request)) for request in survey.requests)
+    return routes, requests, {(gap.prefix, gap.is_mount) for gap in survey.gaps}, survey.abandoned
 
 
 def _asked(request: Request) -> tuple[str, str]:

@@ -7,6 +7,7 @@ from typing import Annotated, Any, NamedTuple, TypeVar, get_origin
 
 import msgspec
 
+from codeken.core.config import checks
 from codeken.core.installed import language_plugins
 from codeken.core.patterns import tidy
 from codeken.core.suggest import did_you_mean
@@ -132,6 +133,24 @@ class GitHub(msgspec.Struct, frozen=True, kw_only=True):
     ] = ""
 
 
+class Check(msgspec.Struct, frozen=True, kw_only=True):
+    severity: Annotated[
+        Mapping[str, str],
+        Rule("A rule's severity: error, warning, info or off", checks.severities, accumulates=True),
+    ] = {}
+    layers: Annotated[
+        Mapping[str, checks.Order],
+        Rule("Layers from the top down; imports may only go down", checks.layer_orders),
+    ] = {}
+    forbid: Annotated[
+        tuple[Mapping[str, Any], ...],
+        Rule("Forbidden imports, each with from, and to or packages", checks.bans),
+    ] = ()
+    entry_points: Annotated[
+        tuple[str, ...], Rule("Files whose public names are used from outside, so are never dead", _patterns)
+    ] = ()
+
+
 class Limits(msgspec.Struct, frozen=True, kw_only=True):
     file_bytes: Annotated[int, Rule("The largest file that is parsed, in bytes", _whole_number(1))] = (
         2 * 1024 * 1024
@@ -166,6 +185,7 @@ class Config(msgspec.Struct, frozen=True, kw_only=True):
         int, Rule("How many of the newest commits are read; 0 turns history off", _whole_number(0, 2**31 - 1))
     ] = 2_000
     jobs: Annotated[int, Rule("Worker processes for indexing; 0 is one per core", _whole_number(0, 256))] = 0
+    check: Check = Check()
     limits: Limits = Limits()
     github: GitHub = GitHub()
 

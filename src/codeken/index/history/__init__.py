@@ -8,7 +8,7 @@ depends on the repository alone.
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from functools import cached_property
 from math import log2
 from typing import TYPE_CHECKING, NamedTuple
@@ -30,6 +30,8 @@ __all__ = ["SWEEPING", "History", "Owner", "Partner", "Touch"]
 SWEEPING = 30
 """A commit of more files than this reformats, moves or imports them, and says little about any one."""
 _OWNERSHIP_HALF_LIFE = 365 * DAY
+_FEWEST_TOGETHER = 2
+_LEAST_SHARE = 0.2
 
 
 class Owner(NamedTuple):
@@ -188,9 +190,20 @@ class History:
                 paths[commit.id].append(path)
         return paths
 
-    def partners(self, path: str) -> list[Partner]:
-        """The files that changed in the same commits, the most frequent first. Some may be gone."""
-        commits = self.focused_commits(path)
-        together = Counter(other for commit in commits for other in self.paths_in(commit) if other != path)
-        ranked = sorted(together.items(), key=lambda pair: (-pair[1], pair[0]))
-        return [Partner(other, path, count, len(commits)) for other, count in ranked]
+    def usual_partners(self, paths: Collection[str]) -> list[Partner]:
+        """The other files that are in many commits of one of these, the surest first. Some may be gone."""
+        partners = []
+        for path in sorted(paths):
+            commits = self.focused_commits(path)
+            together = Counter(other for commit in commits for other in self.paths_in(commit))
+            enough = max(_FEWEST_TOGETHER, _LEAST_SHARE * len(commits))
+            partners += [
+                Partner(other, path, count, len(commits))
+                for other, count in together.items()
+                if count >= enough and other not in paths
+            ]
+        surest: dict[str, Partner] = {}
+        # One more commit in the divisor keeps 2 of 2 below 18 of 20.
+        for partner in sorted(partners, key=lambda one: (-one.together / (one.commits + 1), one.path)):
+            surest.setdefault(partner.path, partner)
+        return list(surest.values())

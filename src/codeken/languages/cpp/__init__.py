@@ -31,6 +31,7 @@ class CFamily(Language):
     constructor = CONSTRUCTOR
     call_member = "operator()"
     compiled = overloads_by_type = unbound_is_outside = True
+    imports_files = True
     inherits_overloads = False
 
     def __init__(self, is_cpp: bool) -> None:

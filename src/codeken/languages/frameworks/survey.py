@@ -35,7 +35,7 @@ _MODELS = {
 _CONTROLLERS = {"java": spring.routes_of, "cs": aspnet.routes_of}
 
 
-def survey(sources: Sources, is_test: Callable[[str], bool]) -> Survey:
+def survey(sources: Sources, is_test: Callable[[str], bool], with_tests: bool) -> Survey:
     """Tests count for their requests, but not for the applications that they build."""
     tracer = Tracer(sources, _MODELS, clients.guess)
     # Settings come before the code that reads them, and extension methods before the program that calls them.
@@ -49,7 +49,7 @@ def survey(sources: Sources, is_test: Callable[[str], bool]) -> Survey:
 
     tracer.seeks_routes = False
     for path in filter(is_test, paths):
-        if sources.marks[path] & REQUESTS:
+        if with_tests and sources.marks[path] & REQUESTS:
             tracer.module(path)
     tracer.follow_waiting()
     requests = {sent for sent in tracer.requests if sent.site not in tracer.wrapped and sent.url.strip(HOLE)}

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import builtins
+import re
 import sys
 from collections.abc import Iterable
 from pathlib import Path
@@ -23,6 +24,15 @@ _OTHER_BUILTINS = (
 BUILTIN_NAMES = frozenset({name for name in dir(builtins) if name != "_"}.union(_OTHER_BUILTINS))
 
 
+_NOT_ON_IMPORT = re.compile(
+    r"""\s*if \(?(?:(?:\w+\.)?TYPE_CHECKING\b|False\b|MYPY\b|__name__ ?== ?["']__main__)"""
+)
+
+
+def _indentation(line: str) -> int:
+    return len(line) - len(line.lstrip())
+
+
 def is_special(name: str) -> bool:
     return name.startswith("__") and name.endswith("__")
 
@@ -37,6 +47,7 @@ class Python(Language):
     class_class = "type"
     tuple_class = "tuple"
     default_constructor = True
+    imports_files = True
 
     def extract(self, path: str, text: str, limits: ParseLimits) -> FileFacts:
         from codeken.languages.python.extract import extract
@@ -63,6 +74,15 @@ class Python(Language):
 
     def is_standard_module(self, specifier: str) -> bool:
         return specifier.partition(".")[0] in sys.stdlib_module_names
+
+    def is_lazy_import(self, lines: list[str], line: int) -> bool:
+        depth = _indentation(lines[line - 1])
+        for above in reversed(lines[: line - 1] if depth else []):
+            if above.strip() and not above.lstrip().startswith("#") and _indentation(above) < depth:
+                if _NOT_ON_IMPORT.match(above):
+                    return True
+                depth = _indentation(above)
+        return _NOT_ON_IMPORT.match(lines[line - 1]) is not None
 
     def is_called_implicitly(self, name: str) -> bool:
         return is_special(name)

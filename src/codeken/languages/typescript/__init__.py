@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
@@ -27,6 +28,8 @@ _GLOBALS = frozenset(
     setInterval setTimeout test window
     """.split()  # noqa: SIM905
 )
+_STARTS_AN_IMPORT = re.compile(r"\b(?:import|export|require)\b(?![-/'\"])")
+_LAZY_IMPORT = re.compile(r"\b(?:import|export) type\b(?! from)|\bimport\(|@import\b|=> *require\(")
 
 
 class Script(Language):
@@ -43,6 +46,7 @@ class Script(Language):
     tuple_class = "Array"
     separate_statics = True
     default_constructor = True
+    imports_files = True
 
     def __init__(self, dialect: str) -> None:
         self._dialect = dialect
@@ -76,6 +80,13 @@ class Script(Language):
 
     def is_dependency(self, specifier: str, paths: Iterable[str], read: Callable[[str], Interface]) -> bool:
         return is_dependency(modules.split_specifier(specifier)[0], paths, read)
+
+    def is_lazy_import(self, lines: list[str], line: int) -> bool:
+        # The line is that of the specifier, which may end a long list of names.
+        starts = (
+            text for text in reversed(lines[max(line - 500, 0) : line]) if _STARTS_AN_IMPORT.search(text)
+        )
+        return _LAZY_IMPORT.search(next(starts, "")) is not None
 
     def is_called_implicitly(self, name: str) -> bool:
         return name.startswith("[Symbol.")
