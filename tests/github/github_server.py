@@ -77,7 +77,7 @@ def changed_file(path, change="MODIFIED", additions=1, deletions=1):
 class GitHub:
     """It holds the repository acme/shop. A list in its data is served as a connection."""
 
-    def __init__(self):
+    def __init__(self, tls=None):
         self.pull_requests, self.issues = {}, {}
         self.requests = []
         self.invalid = []
@@ -88,7 +88,10 @@ class GitHub:
         self._closing = threading.Event()
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
         self._server.github = self
-        self.url = f"http://127.0.0.1:{self._server.server_port}/graphql"
+        if tls:
+            self._server.socket = tls.wrap_socket(self._server.socket, server_side=True)
+        self.host = f"127.0.0.1:{self._server.server_port}"
+        self.url = f"{'https' if tls else 'http'}://{self.host}/api/graphql"
         threading.Thread(target=self._server.serve_forever, args=(0.005,), daemon=True).start()
 
     def close(self):
@@ -201,6 +204,8 @@ def _numbered(items, number):
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         github = self.server.github
+        if self.path != "/api/graphql":
+            github.invalid.append(self.path)
         sent = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         operation = sent["query"].split()[1].partition("(")[0]
         reply = github.reply_to(

@@ -1,8 +1,15 @@
 """Which repository is meant, where it is asked for, and who gets the token. Only loopback is ever asked."""
 
+import ipaddress
 import os
+import ssl
+from contextlib import closing
+from datetime import UTC, datetime, timedelta
 
 import pytest
+from cryptography import x509
+from cryptography.hazmat.primitives import hashes, serialization
+from cryptography.hazmat.primitives.asymmetric import ec
 from github_server import TOKEN, GitHub, validated
 
 from codeken.core.config import load_config
@@ -155,6 +162,35 @@ def test_an_enterprise_host_gets_a_token_once_the_user_names_it(repo, gh_logins,
     assert secret() == "enterprise"
 
 
+def self_signed(file):
+    """A server's TLS context for loopback. The file gets its certificate and key."""
+    key, now = ec.generate_private_key(ec.SECP256R1()), datetime.now(UTC)
+    name = x509.Name.from_rfc4514_string("CN=loopback")
+    builder = x509.CertificateBuilder(name, name, key.public_key(), 1, now - timedelta(1), now + timedelta(1))
+    address = x509.SubjectAlternativeName([x509.IPAddress(ipaddress.ip_address("127.0.0.1"))])
+    certificate = builder.add_extension(address, critical=False).sign(key, hashes.SHA256())
+    pem = serialization.Encoding.PEM
+    private = key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
+    file.write_bytes(certificate.public_bytes(pem) + private)
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(file)
+    return context
+
+
+def test_an_enterprise_server_is_found_from_the_remote_and_must_prove_itself(shop, home, monkeypatch):
+    monkeypatch.delenv("KEN_OFFLINE")
+    monkeypatch.setenv("GITHUB_TOKEN", TOKEN)
+    with closing(GitHub(tls=self_signed(home / "server.pem"))) as server:
+        shop.git("remote", "add", "origin", f"https://{server.host}/acme/shop.git")
+        assert "gets no token until you name it" in shop.ken("github", "sync").err
+        shop.ken("config", "set", "github.hosts", server.host)
+        assert "certificate" in shop.ken("github", "sync").err
+        assert server.requests == []
+        monkeypatch.setenv("SSL_CERT_FILE", str(home / "server.pem"))
+        assert shop.ken("github", "sync").out.startswith(f"synced {server.host}/acme/shop")
+        assert server.invalid == []
+
+
 def test_the_checkouts_config_cannot_name_the_endpoint(clone, github, monkeypatch):
     monkeypatch.delenv("KEN_GITHUB_API_URL")
     clone.ken("config", "set", "github.api_url", github.url)
@@ -170,7 +206,7 @@ def test_the_checkouts_config_cannot_name_the_endpoint(clone, github, monkeypatc
 
 def test_the_token_of_gh_is_used_but_not_a_gh_of_the_checkout(clone, github, gh_logins, monkeypatch):
     monkeypatch.delenv("KEN_GITHUB_TOKEN")
-    (gh_logins / github.url.split("/")[2]).write_text(TOKEN)
+    (gh_logins / github.host).write_text(TOKEN)
     clone.write("bin/gh", "#!/bin/sh\necho planted\n")
     (clone.root / "bin/gh").chmod(0o755)
     monkeypatch.setenv("PATH", os.pathsep.join(["bin", str(clone.root / "bin"), os.environ["PATH"]]))

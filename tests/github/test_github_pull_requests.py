@@ -73,6 +73,9 @@ def test_review_names_other_pull_requests_on_the_same_files(clone, github):
     github.add_pull_request(2, ["shop/cart.py"])
     run = clone.ken("github", "review", 1)
     assert (run.code, "also changed by open pull request #2 (alice)\n" in run.out) == (0, True)
+    github.pull_requests[1].update(state="MERGED", updatedAt=ago(seconds=9))
+    clone.ken("github", "sync")
+    assert "open-pr" not in clone.ken("github", "review", 1).out
 
 
 def test_callers_of_removed_code_are_listed(clone, github):
@@ -107,11 +110,19 @@ def test_the_command_that_it_suggests_brings_the_commits(clone, github, tmp_path
 
 
 def test_a_base_that_git_lacks_is_replaced_only_by_one_that_gives_the_same_files(clone, github):
-    one = propose(clone, github, baseRefOid="b" * 40)
+    propose(clone, github, baseRefOid="b" * 40)
     assert clone.json("github", "pr", 1)["basis"] == "commits"
     clone.git("reset", "--quiet", "--hard", "HEAD~1")
     assert clone.json("github", "pr", 1)["basis"] == "paths"
-    assert one["headRefOid"] == clone.git("rev-parse", "topic-1")
+
+
+def test_commits_without_their_files_are_not_enough(clone, github):
+    """As in a partial clone."""
+    propose(clone, github)
+    blob = clone.git("rev-parse", "topic-1:shop/cart.py")
+    clone.remove(f".git/objects/{blob[:2]}/{blob[2:]}")
+    report = clone.json("github", "review", 1)
+    assert (report["basis"], report["findings"]) == ("paths", [])
 
 
 @pytest.mark.parametrize("way", ["--squash", "--ff-only"])
@@ -178,17 +189,20 @@ def overlaps(clone, *flags):
 
 
 def test_check_names_the_open_pull_requests_on_a_changed_file(clone, github):
-    github.add_pull_request(1, ["shop/cart.py", "shop/orders.py"])
+    github.add_pull_request(1, ["shop/cart.py", "shop/orders.py", "CHANGES.md"])
     github.add_pull_request(2, ["shop/cart.py"], state="MERGED")
     github.add_pull_request(3, ["shop/stock.py"], isDraft=True)
     edit(clone).write("shop/stock.py", "def count():\n    return 2\n")
+    clone.write("CHANGES.md", "# Changes\n")
     assert overlaps(clone) == []
     clone.ken("github", "sync")
     assert overlaps(clone) == [
         ("warning", "shop/cart.py", "also changed by open pull request #1 (alice)"),
+        ("info", "CHANGES.md", "also changed by open pull request #1 (alice)"),
         ("info", "shop/stock.py", "also changed by open pull request #3 (alice, draft)"),
     ]
     assert clone.ken("check").code == 0
+    assert overlaps(clone, "--sweep") == []
     clone.git("remote", "remove", "origin")
     assert overlaps(clone) == []
 

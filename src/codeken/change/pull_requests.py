@@ -16,8 +16,10 @@ from codeken.change.impact import (
 )
 from codeken.change.testing import RankedTest, Subject, ranked, signals_for, tests_for_change
 from codeken.core.symbols import FILE_KIND
+from codeken.core.testfiles import is_test
 from codeken.github.commits import Span
 from codeken.index.repository import Repository
+from codeken.languages.registry import NOT_CODE, language_name
 
 
 class PullRequestEvidence(Evidence):
@@ -30,6 +32,7 @@ class PullRequestEvidence(Evidence):
 
 class Effects(NamedTuple):
     changed: list[Changed]
+    """The program first, then its tests, then prose and data."""
     callers: list[Reached]
     """What depends on it directly, from outside the change."""
     tests: list[RankedTest]
@@ -37,7 +40,7 @@ class Effects(NamedTuple):
 
 def effects_by_commits(evidence: Evidence) -> Effects:
     after = evidence.after
-    changed = changed_symbols(evidence)
+    changed = sorted(changed_symbols(evidence), key=lambda one: _place(evidence.repository, one.symbol.path))
     seeds = [*(one.symbol for one in changed), *evidence.removed.values()]
     reached = reach(after, seeds, 1, [*former_edges(evidence), *constructions(after, seeds)])
     return Effects(changed, _callers(reached), tests_for_change(evidence.repository, evidence))
@@ -49,6 +52,14 @@ def effects_by_paths(repository: Repository, paths: list[str]) -> Effects:
     seeds = [symbol for path in paths for symbol in now.symbols_in(path)]
     tests = ranked(signals_for(repository, Subject(now, seeds, [], {}, is_edited=True)))
     return Effects([], _callers(reach(now, seeds, 1)), tests)
+
+
+def is_program(repository: Repository, path: str) -> bool:
+    return language_name(path, repository.config.extensions) not in NOT_CODE
+
+
+def _place(repository: Repository, path: str) -> tuple[bool, bool]:
+    return not is_program(repository, path), is_test(path, repository.config)
 
 
 def _callers(reached: list[Reached]) -> list[Reached]:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
+from codeken.change.pull_requests import is_program
 from codeken.github.cache import Cache
 from codeken.github.codeowners import CodeOwners
 from codeken.github.commits import base_of
@@ -53,7 +54,10 @@ def suggest_reviewers(cache: Cache, pull_request: PullRequest, former_paths: lis
             by_key.setdefault(name.lower(), Reviewer(plain(name))).files += files
 
     history = History.of(cache.repository)
-    owners = history.owners([*cache.paths_of(pull_request), *former_paths]) if history else []
+    paths = [*cache.paths_of(pull_request), *former_paths]
+    # Everyone edits the changelog, so prose and data count only where no code changed.
+    paths = [path for path in paths if is_program(cache.repository, path)] or paths
+    owners = history.owners(paths) if history else []
     others = [owner for owner in owners if authors.isdisjoint(_keys_of(owner))]
     asked = (*pull_request.requested_reviewers, *(review.author for review in pull_request.reviews))
     asked_keys = {f"@{login.lower()}" for login in asked}

@@ -38,7 +38,7 @@ def is_offline() -> bool:
     return os.environ.get("KEN_OFFLINE", "").strip().lower() not in ("", "0", "false", "no", "off")
 
 
-def is_loopback(url: str) -> bool:
+def _is_loopback(url: str) -> bool:
     host = urlsplit(url).hostname or ""
     try:
         return ipaddress.ip_address(host).is_loopback
@@ -69,7 +69,7 @@ def _override(url: str, source: str) -> Endpoint:
         is_plain = bool(parts.hostname) and parts.port != 0 and "@" not in parts.netloc and url.isprintable()
     except ValueError:
         is_plain = False
-    if not is_plain or not (parts.scheme == "https" or (parts.scheme == "http" and is_loopback(url))):
+    if not is_plain or not (parts.scheme == "https" or (parts.scheme == "http" and _is_loopback(url))):
         raise GitHubError(
             f"{source} must be an https URL without a user name; plain http is only for this machine"
         )

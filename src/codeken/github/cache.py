@@ -29,7 +29,9 @@ class Cache:
         git = Git.required(repository.root, "no remote on GitHub")
         self.repository, self.git = repository, git
         self.remote = find_remote(git, repository.config)
-        self._rows = GitHubRows(repository.folder / FILE_NAME, f"{_FORMAT} {self.remote.address.lower()}")
+        self._rows = GitHubRows(
+            repository.prepared_folder() / FILE_NAME, f"{_FORMAT} {self.remote.address.lower()}"
+        )
 
     def paths_of(self, pull_request: PullRequest) -> list[str]:
         """Its files under ken's root, which may be a folder of the work tree, by their paths from there."""
@@ -70,7 +72,7 @@ class Cache:
         from filelock import FileLock
 
         with self._disk_errors_explained():
-            lock = FileLock(self.repository.prepared_folder() / "github.lock")
+            lock = FileLock(self.repository.folder / "github.lock")
             lock.acquire()
         try:
             yield

@@ -9,7 +9,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from codeken.core.redact import MASK
-from codeken.github.access import Endpoint, Token, is_loopback, is_offline
+from codeken.github.access import Endpoint, Token, is_offline
 from codeken.github.errors import GitHubError, RateLimitError, ScopeError, TooSlowError
 from codeken.github.text import plain
 
@@ -57,10 +57,10 @@ class Client:
         self._url, self._token, self._timeout, self._patience = endpoint.url, token, timeout, patience
         headers = {"Authorization": f"Bearer {token.secret}", "User-Agent": "codeken"}
         # A proxy could read the token from plain http, and a redirect could lead anywhere.
-        use_proxies = not is_loopback(endpoint.url)
+        is_encrypted = endpoint.url.startswith("https:")
         try:
             self._http = httpx2.Client(
-                headers=headers, timeout=timeout, follow_redirects=False, trust_env=use_proxies
+                headers=headers, timeout=timeout, follow_redirects=False, trust_env=is_encrypted
             )
         except (ImportError, OSError, ValueError, httpx2.InvalidURL) as error:
             raise self._unreachable(error) from None

@@ -23,6 +23,8 @@ _MOST_PROBLEMS = 5
 class Rule(NamedTuple):
     parts: tuple[str, ...]
     """The pattern's steps from the top. `**` stands for any number of them."""
+    literals: frozenset[str]
+    """The steps without wildcards, which rule out most paths at once."""
     owners: tuple[str, ...]
 
 
@@ -40,7 +42,8 @@ class CodeOwners:
                 if len(self.problems) < _MOST_PROBLEMS:
                     self.problems.append(escaped(f"{path}:{number} is skipped: {fault}"))
             else:
-                self._rules.append(Rule(_parts(words[0]), tuple(words[1:])))
+                parts = _parts(words[0])
+                self._rules.append(Rule(parts, frozenset(filter(_is_literal, parts)), tuple(words[1:])))
 
     @classmethod
     def at(cls, git: Git, commit: str) -> CodeOwners:
@@ -59,7 +62,9 @@ class CodeOwners:
 
     def of(self, path: str) -> tuple[str, ...]:
         steps = path.split("/")
-        return next((rule.owners for rule in reversed(self._rules) if _matches(rule.parts, steps)), ())
+        names = frozenset(steps)
+        possible = (rule for rule in reversed(self._rules) if rule.literals <= names)
+        return next((rule.owners for rule in possible if _matches(rule.parts, steps)), ())
 
 
 def _before_comment(words: list[str]) -> list[str]:
@@ -96,8 +101,12 @@ def _matches(parts: tuple[str, ...], steps: list[str]) -> bool:
     return len(steps) in reached
 
 
+def _is_literal(part: str) -> bool:
+    return "\\" not in part and "*" not in part and "?" not in part
+
+
 def _fits(part: str, name: str) -> bool:
-    if "\\" not in part and "*" not in part and "?" not in part:
+    if _is_literal(part):
         return part == name
     # fnmatch has no backslash: it spells a literal character as a class of one.
     return fnmatchcase(name, re.sub(r"\\(.)", lambda it: f"[{it[1]}]" if it[1] in "*?[" else it[1], part))

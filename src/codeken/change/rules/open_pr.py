@@ -28,7 +28,7 @@ def findings(evidence: Evidence) -> Iterator[Finding]:
 
 
 def _overlaps(evidence: Evidence) -> Iterator[Finding]:
-    from codeken.change.pull_requests import PullRequestEvidence
+    from codeken.change.pull_requests import PullRequestEvidence, is_program
     from codeken.github.cache import Cache
     from codeken.github.commits import contained_in, own_numbers
     from codeken.github.records import OPEN, PullRequest
@@ -40,6 +40,8 @@ def _overlaps(evidence: Evidence) -> Iterator[Finding]:
         return
     own = own_numbers(cache.git, rivals)
     if isinstance(evidence, PullRequestEvidence):
+        if all(one.number != evidence.number for one in opened):
+            return  # What is merged or closed can conflict with nothing.
         below = contained_in(cache.git, evidence.span.after, (one.head_commit for one in rivals))
         own |= {evidence.number, *(one.number for one in rivals if one.head_commit in below)}
 
@@ -51,7 +53,9 @@ def _overlaps(evidence: Evidence) -> Iterator[Finding]:
     is_old = synced_at is not None and (datetime.now(UTC) - synced_at).days >= 1
     as_of = f", as of the sync of {synced_at:%Y-%m-%d}" if is_old else ""
     for path, found in by_path.items():
-        severity = INFO if all(one.is_draft for one in found) else WARNING
+        # Nearly every pull request changes the changelog or a lock file.
+        matters = is_program(evidence.repository, path) and not all(one.is_draft for one in found)
+        severity = WARNING if matters else INFO
         yield Finding(OPEN_PR, severity, path, 1, f"also changed by {_named(found)}{as_of}")
 
 
