@@ -143,6 +143,20 @@ def test_stale_counts_the_commits_since_the_documents_last(shop):
     assert behind(shop) == {"all.md": 3, "total.md": 1}
 
 
+def test_a_sweep_reports_documents_that_are_behind_and_old_faults(shop):
+    shop.write(
+        {"pricing.md": PRICING, "bad.md": "---\ncovers: [shop\n---\n", "a.md": "[x](shop/orders.py)"}
+    ).commit()
+    edit(shop, "shop/cart.py", "100", "200").commit()
+    findings = [one for one in shop.json("check", "--sweep")["findings"] if one["path"].endswith(".md")]
+    assert [(one["rule"], one["path"], one["line"]) for one in findings] == [
+        ("front-matter", "bad.md", 2),
+        ("stale-doc", "pricing.md", 4),
+    ]
+    assert "which changed in 1 commit since the document's last" in findings[1]["message"]
+    assert shop.json("check")["findings"] == []
+
+
 def test_an_older_commit_that_is_merged_later_counts(shop):
     shop.git("switch", "--quiet", "--create", "topic")
     edit(shop, "shop/cart.py", "100", "200").commit()
@@ -168,4 +182,4 @@ def test_without_git_or_commits(folder, repo):
         assert governed(project, "a.md") == ["a.py"]
     run = folder.ken("docs", "--stale")
     assert (run.code, "is not in git" in run.err) == (2, True)
-    assert repo.ken("docs", "--stale").code == 0
+    assert repo.ken("docs", "--stale").code == repo.ken("check", "--sweep").code == 0

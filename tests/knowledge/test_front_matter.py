@@ -33,6 +33,7 @@ def test_however_it_is_saved_it_reads_like_a_clean_file(folder):
         CLEAN.replace("/", "\\"),
         CLEAN.replace("  - ", "\t- "),
         CLEAN.replace("  - ", "- "),
+        CLEAN.replace(": ", ":\xa0").replace("covers", "covers\u200b\xa0"),
         CLEAN.replace("  - ", "\xa0\xa0-\xa0"),
         CLEAN.replace("new/a.py", '"new\\a.py"').replace("tax/*.py", '".\\\\tax\\*.py" # rates'),
         CLEAN.replace("new/a.py", "\u201cnew/a.py\u201d"),
@@ -104,6 +105,7 @@ def test_what_a_glob_matches(glob, files):
         ("---\ntitle: A\ncovers: {shop: all}\n---\n", 3, "a list of globs"),
         ("---\ncovers:\n  - shop\n  - shop/[a.py\n---\n", 4, "[ without its pair"),
         ('+++\ncovers = [\n "shop",\n "shop/[z-a].py",\n]\n+++\n', 4, "not a valid glob"),
+        ("---\ntitle: A\ncover: shop/cart.py\n---\n", 3, "did you mean `covers`"),
         ("---\ncovers: ../other/**\n---\n", 2, "leaves the repository"),
         ("---\ncovers: C:\\shop\\cart.py\n---\n", 2, "leaves the repository"),
         ("---\ncovers: shop/kart.py\n---\n", 2, "matches no file"),
@@ -133,9 +135,15 @@ def test_an_old_fault_is_not_blamed_and_the_other_keys_still_count(shop):
 
 
 @pytest.mark.parametrize(
-    "text", ["---\n\nNote: a rule.\n\n---\n", "---\nJust words, really\n---\n", "---\n---\n"]
+    "text",
+    [
+        "---\n\nNote: a rule.\n\n---\n",
+        "---\nJust words, really\n---\n",
+        "---\n---\n",
+        "---\ncover: a.png\n---\n",
+    ],
 )
-def test_a_horizontal_rule_is_no_fault(text):
+def test_a_horizontal_rule_or_a_picture_is_no_fault(text):
     assert facts_of(text).faults == []
 
 

@@ -80,6 +80,12 @@ def test_a_note_never_jumps_to_a_twin_that_was_there_all_along(repo):
     assert repo.ken("note", "list").out == "note 1 on a.py#price (gone): Ours\n"
 
 
+def test_nor_to_a_namesake_that_moves(repo):
+    repo.write({"a.py": PRICE, "b.py": EDITED}).ken("note", "add", "a.py#price", "Ours")
+    change(repo, {"a.py": None, "b.py": None, "c.py": EDITED})
+    assert states(repo) == [("a.py#price", "gone")]
+
+
 def test_notes_on_a_file_a_class_and_a_method_follow_together(repo):
     repo.write("a.py", as_method(PRICE))
     for ref in ("a.py", "Till", "Till.price"):
@@ -88,6 +94,21 @@ def test_notes_on_a_file_a_class_and_a_method_follow_together(repo):
     assert states(repo) == [("b.py", "stale"), ("b.py#Desk", "fresh"), ("b.py#Desk.price", "fresh")]
     repo.write("b.py", as_method(EDITED).replace("Till", "Desk"))
     assert states(repo, "Desk", "--stale") == [("b.py#Desk", "stale"), ("b.py#Desk.price", "stale")]
+
+
+def test_a_method_goes_with_its_class_and_not_to_any_that_has_one_like_it(repo):
+    closing = "\n    def close(self):\n        self.stream.close()\n"
+    repo.write("a.py", f"class Url:{closing}class Pipe:{closing}")
+    for ref in ("Url.close", "Pipe.close"):
+        repo.ken("note", "add", ref, "Twice is harmless")
+    rewritten = "class Url:\n    def close(self, force):\n        self.socket.shut(force)\n"
+    repo.write(
+        {
+            "a.py": "class Tap:\n    def close(self):\n        pass\n",
+            "b.py": f"{rewritten}class Door:{closing}",
+        }
+    )
+    assert states(repo) == [("b.py#Url.close", "stale"), ("a.py#Pipe.close", "gone")]
 
 
 def test_a_new_overload_does_not_take_the_note(repo):

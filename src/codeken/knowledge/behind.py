@@ -12,8 +12,8 @@ from codeken.core.documents import ANY_CLAIM, Claim
 from codeken.core.git import Git
 from codeken.index import reading
 from codeken.index.repository import Repository
-from codeken.index.views import changes_in
-from codeken.knowledge.coverage import Coverage, Library, anchored
+from codeken.index.views import differing_paths
+from codeken.knowledge.coverage import Coverage, Files, Library, anchored
 from codeken.knowledge.documents import Document, Tie
 
 # Each further call to git reads four times as many commits.
@@ -51,25 +51,24 @@ def documents_behind(
         if (only is None or coverage.path in only) and _can_fall_behind(coverage)
     ]
     if coverages:
-        head = repository.view("HEAD")
-        coverages = [one for one in coverages if not changes_in(head, library.view, one.path)]
+        uncommitted = set(differing_paths(repository.view("HEAD"), library.view))
+        coverages = [coverage for coverage in coverages if coverage.path not in uncommitted]
     if not coverages:
         return []
     history = _read_history(git, [coverage.path for coverage in coverages])
-    symbols = _SymbolHistory(repository, git)
+    edited, symbols = Files(history.edits), _SymbolHistory(repository, git)
     found = []
     for place, coverage in enumerate(coverages):
         refs: dict[Claim, list[str]] = defaultdict(list)
         commits: set[str] = set()
-        for path, edits in history.edits.items() if coverage.path in history.last_commits else ():
-            for claim in coverage.claims_on(path):
-                later = [edit for edit, seen_by in edits if not seen_by >> place & 1]
-                if counted := symbols.edits_of(claim.anchor, later) if claim.anchor else later:
-                    commits.update(edit.commit for edit in counted)
-                    refs[claim].append(f"{path}#{claim.anchor}" if claim.anchor else path)
+        for path, claim in coverage.claims_among(edited) if coverage.path in history.last_commits else ():
+            later = [edit for edit, seen_by in history.edits[path] if not seen_by >> place & 1]
+            if counted := symbols.edits_of(claim.anchor, later) if claim.anchor else later:
+                commits.update(edit.commit for edit in counted)
+                refs[claim].append(f"{path}#{claim.anchor}" if claim.anchor else path)
         if commits:
             claims = sorted(refs, key=lambda claim: claim.line)
-            ties = [Tie(claim.how, claim.written, claim.line, sorted(refs[claim])) for claim in claims]
+            ties = [Tie(claim.how, claim.written, claim.line, refs[claim]) for claim in claims]
             found.append(
                 Behind(Document.of(coverage, ties), len(commits), history.last_commits[coverage.path])
             )

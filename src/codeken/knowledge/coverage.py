@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from posixpath import dirname, join, normpath
 
@@ -53,9 +53,9 @@ class Library:
 
 
 def _is_spelt(symbol: Symbol, name: str) -> bool:
-    """A lone word such as `name` is too often just a word to be taken for a field or a local variable."""
+    """A lone word such as `name` is too often just a word to be taken for a field or a local."""
     if "." not in name:
-        return symbol.kind not in ("field", "variable")
+        return symbol.kind in ("method", "class")
     if f".{symbol.name}".lower().endswith(f".{name}".lower()):
         return True
     package = name.removesuffix(f".{symbol.name}").replace(".", "/")
@@ -73,6 +73,16 @@ def anchored(symbols: Sequence[Symbol], anchor: str) -> list[Symbol]:
     )
     names = tuple(f"{symbol.name}." for symbol in named)
     return [symbol for symbol in own if f"{symbol.name}.".startswith(names)]
+
+
+class Files:
+    """Some paths that many documents are asked about."""
+
+    def __init__(self, paths: Iterable[str]) -> None:
+        self.paths = list(paths)
+        self.by_name: dict[str, list[str]] = {}
+        for path in self.paths:
+            self.by_name.setdefault(path.rpartition("/")[2], []).append(path)
 
 
 class Coverage:
@@ -105,7 +115,13 @@ class Coverage:
             claim.anchor or not kinds.is_manifest(claim.target)
         )
 
-    def claims_on(self, path: str) -> list[Claim]:
+    def claims_among(self, files: Files) -> Iterator[tuple[str, Claim]]:
+        """Each of the files that it governs, in order, with each claim on it."""
+        paths = {path for glob in self._globs.values() for path in glob.among(files.paths)}
+        paths.update(path for name in self._by_file_name for path in files.by_name.get(name, ()))
+        return ((path, claim) for path in sorted(paths) for claim in self._claims_on(path))
+
+    def _claims_on(self, path: str) -> list[Claim]:
         """Those that govern a file, or a symbol in it. The file may be one that is gone."""
         name = path.rpartition("/")[2]
         claims = [claim for claim, glob in self._globs.items() if self._covers(glob, path)]
@@ -137,7 +153,7 @@ class Coverage:
     def files_of(self, claim: Claim) -> list[str]:
         """The files of the view that a governing claim takes in."""
         files = self._globs[claim].files() if claim.how == COVERS else filter(None, [self.file_of(claim)])
-        return [path for path in files if claim in self.claims_on(path)]
+        return [path for path in files if claim in self._claims_on(path)]
 
     def file_of(self, claim: Claim) -> str | None:
         return next((path for path in self._places_of(claim) if path in self._view.languages), None)

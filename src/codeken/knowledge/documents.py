@@ -8,10 +8,10 @@ from collections.abc import Iterable, Iterator, Sequence
 import msgspec
 
 from codeken.core.documents import ANY_CLAIM, ANY_COVERS, COVERS, FENCE, LINK, Claim, naming
-from codeken.core.symbols import FILE_KIND, Symbol
+from codeken.core.symbols import Symbol
 from codeken.index.repository import Repository
 from codeken.index.views import View
-from codeken.knowledge.coverage import Coverage, Library, anchored
+from codeken.knowledge.coverage import Coverage, Files, Library, anchored
 
 _VERBS = {COVERS: "covers", LINK: "links to", FENCE: "quotes"}
 
@@ -73,13 +73,11 @@ def documents_for(repository: Repository, view: View, symbols: Iterable[Symbol])
     by_path: dict[str, set[int]] = defaultdict(set)
     for symbol in symbols:
         by_path[symbol.path].add(symbol.id)
-    names = {naming(path.rpartition("/")[2]) for path in by_path}
-    found = []
-    for coverage in Library(view).sharing(ANY_COVERS, *names) if by_path else ():
+    files, found = Files(by_path), []
+    for coverage in Library(view).sharing(ANY_COVERS, *map(naming, files.by_name)) if by_path else ():
         refs: dict[Claim, list[str]] = defaultdict(list)
-        for path in sorted(by_path):
-            for claim in coverage.claims_on(path):
-                refs[claim] += _governed(view, claim, path, by_path[path])
+        for path, claim in coverage.claims_among(files):
+            refs[claim] += _governed(view, claim, path, by_path[path])
         claims = sorted((claim for claim in refs if refs[claim]), key=lambda claim: claim.line)
         if claims:
             found.append(Document.of(coverage, [_tie(claim, refs[claim]) for claim in claims]))
@@ -138,6 +136,6 @@ def _mentions(coverage: Coverage, claims: Iterable[Claim]) -> Iterator[tuple[Men
     governing, seen = set(coverage.governing), set()
     for claim in claims:
         for symbol in coverage.mentioned_by(claim) if claim.how != COVERS and claim not in governing else ():
-            if symbol.ref not in seen and (symbol.kind != FILE_KIND or symbol.path != coverage.path):
+            if symbol.ref not in seen:
                 seen.add(symbol.ref)
                 yield Mention(coverage.path, claim.line, symbol.ref), symbol

@@ -21,9 +21,10 @@ from codeken.store.state.notes import Place, Shape, StoredNote
 
 # A candidate scores the share of text that it has in common, and these for what else stayed the same.
 _SAME_NAME, _SAME_HEADER, _SAME_FILE = 0.3, 0.25, 0.05
+_SAME_TEXT = 2.0
 _CONVINCING = 0.6
-# So little text, as in `def f(): pass`, is written twice by chance.
-_FEWEST_TELLING_TOKENS = 10
+# Less text than this, as in `def f(): pass`, is written twice by chance. Methods are more alike still.
+_TELLING_TOKENS = 10
 # Each may cost the reading of a file.
 _MOST_CANDIDATES = 40
 _LANDMARKS = 3
@@ -51,7 +52,10 @@ class Tracker:
         """A symbol that is seen for the first time, with all that could later be mistaken for it."""
         place = self._place(symbol, [])
         self._load_twins([symbol.body])
-        rivals = {self._key(other) for other in self._resembling(place) if other.ref != symbol.ref}
+        others = [other for other in self._resembling(place) if other.ref != symbol.ref]
+        # A namesake is also known by its text, so that it stays a rival when it moves.
+        namesakes = [other for other in others if other.name == symbol.name and other.body != symbol.body]
+        rivals = {*map(self._key, others), *map(_text_key, namesakes)}
         return place._replace(shape=replace(place.shape, rivals=sorted(rivals)))
 
     def find(self, notes: Sequence[StoredNote], paths: set[str] | None) -> dict[int, Sighting]:
@@ -96,7 +100,9 @@ class Tracker:
     def _elsewhere(self, note: StoredNote, paths: set[str] | None) -> Sighting | None:
         for place in note.places:
             rivals = set(place.shape.rivals)
-            candidates = [symbol for symbol in self._resembling(place) if self._key(symbol) not in rivals]
+            candidates = [
+                s for s in self._resembling(place) if rivals.isdisjoint([self._key(s), _text_key(s)])
+            ]
             candidates = candidates[:_MOST_CANDIDATES]
             if paths is not None and not any(symbol.path in paths for symbol in candidates):
                 continue
@@ -111,19 +117,21 @@ class Tracker:
 
     def _score(self, place: Place, symbol: Symbol) -> float:
         then, now = place.shape, self._print(symbol)
-        is_file = symbol.kind == FILE_KIND
         same_name = symbol.short_name == _short_name(place)
         same_file = symbol.path == self._path(place)
-        is_telling = then.size >= _FEWEST_TELLING_TOKENS
+        same_owner = symbol.kind == FILE_KIND or _owner(symbol.name) == _owner(place.name)
+        is_moved = same_name and same_owner and then.size > 0
+        if not is_moved and not same_file and then.size < _TELLING_TOKENS * (1 if same_owner else 2):
+            return 0
+        kept = _SAME_NAME * (is_moved or (same_name and same_file)) + _SAME_FILE * same_file
         if is_same_text(now.digests, then.digests):
-            is_likely = is_telling or same_file or (same_name and then.size > 0)
-            return 2 + _SAME_NAME * same_name + _SAME_FILE * same_file if is_likely else 0
-        # A method of another class is expected to have the name and header of this one.
-        is_moved = same_name and (symbol.name == place.name or same_file or is_file)
-        is_renamed = same_file and symbol.name.rpartition(".")[0] == place.name.rpartition(".")[0]
-        same_header = not is_file and now.header == then.header and (is_moved or is_renamed)
-        bonus = _SAME_NAME * is_moved + _SAME_HEADER * same_header + _SAME_FILE * same_file
-        return shared_part(then.sketch, now.sketch) + bonus if is_telling or is_moved else 0
+            return _SAME_TEXT + kept
+        # The name of a class, or of a member with its class, says as much as a function's parameters do.
+        is_distinctive = is_moved and (symbol.kind == "class" or "." in place.name)
+        same_header = now.header == then.header and symbol.kind != FILE_KIND
+        if is_distinctive or (same_header and same_owner and (same_name or same_file)):
+            kept += _SAME_HEADER
+        return shared_part(then.sketch, now.sketch) + kept
 
     def _resembling(self, place: Place) -> list[Symbol]:
         """Those with its text, its name or its members, and those in its file; the likeliest first."""
@@ -205,9 +213,17 @@ class Tracker:
         return crc32(f"{self._prefix}{symbol.ref}".encode())
 
 
+def _text_key(symbol: Symbol) -> int:
+    return crc32(f"{symbol.name} {symbol.body}".encode())
+
+
 def _family(kind: str) -> str:
     """A function may become a method."""
     return _FAMILIES.get(kind, kind)
+
+
+def _owner(name: str) -> str:
+    return name.rpartition(".")[0]
 
 
 def _short_name(place: Place) -> str:

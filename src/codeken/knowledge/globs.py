@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from posixpath import dirname, join, normpath
 
@@ -49,6 +49,10 @@ class Glob:
 
     def matches(self, path: str) -> bool:
         return self._piece in path and not self.problem and self._patterns.matches(path)
+
+    def among(self, paths: Iterable[str]) -> list[str]:
+        piece = self._piece
+        return [path for path in paths if piece in path and self.matches(path)]
 
     def files(self) -> list[str]:
         return [] if self.problem else list(self._matched(self._start))

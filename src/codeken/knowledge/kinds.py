@@ -48,5 +48,6 @@ def is_manifest(path: str) -> bool:
 
 def is_in_every_project(name: str) -> bool:
     """A fence with a title such as `tsconfig.json` shows the reader's file, not this repository's."""
+    name = name.removeprefix("./").removeprefix("/")
     is_source = registry.language_name(name, {}) not in registry.NOT_CODE
     return "/" not in name and (not is_source or _TOOL_SETTINGS.search(name) is not None)

@@ -13,6 +13,7 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from codeken.core.documents import COVERS, Claim, DocumentFacts, Fault
+from codeken.languages.registry import NOT_CODE, language_name
 
 _MAX_BYTES = 64 * 1024
 # The YAML library builds its tree by recursion, in C.
@@ -31,16 +32,31 @@ _STARTS_AS_DATA = re.compile(rb"""[\w"'#\[]""")
 _OWN_KEY = re.compile(rb"""^[ \t]*+["']?(?:covers|owner|status|title)["']?[ \t]*+[:=]""", re.M | re.I)
 _TOP_KEY = re.compile(r"""^(?=["']?[\w-]++["']?[ \t]*+[:=])""", re.M)
 _AS_TYPED = re.compile(
-    r"""^(?P<key>(?P<indent> *+)["']?(?P<name>covers|owners?)["']?[ \t]*+[:=])"""
-    r"""(?P<value>[^\n]*+(?:\n(?:(?P=indent)[ \t\xa0][^\n]*+"""
-    r"""|[ \t]*+(?:[-#\]]|"[^"\n]*+"(?![ \t]*+[:=]))[^\n]*+|(?=\n)))*+)""",
-    re.M | re.I,
+    r"""
+    ^(?P<key> (?P<indent>[ ]*+) ["']? (?P<name>covers|owners?) ["']? [ \t]*+ [:=] )
+    (?P<value> [^\n]*+ (?: \n (?:
+        (?P=indent) [ \t] [^\n]*+                   # A line that is indented further,
+      | [ \t]*+ [-\#\]] [^\n]*+                     # an item, a comment or the end of a list,
+      | [ \t]*+ "[^"\n]*+" (?![ \t]*+[:=]) [^\n]*+  # a quoted item,
+      | (?=\n)                                      # or an empty line.
+    ))*+ )
+    """,
+    re.M | re.I | re.VERBOSE,
 )
+# Text that was pasted from a page or a word processor brings these along, and they cannot be seen.
+_PASTED_SPACES = str.maketrans("\xa0\u2007\u202f\u3000", "    ", "\u200b\ufeff")
+_MISSPELT_COVERS = re.compile(r"cover|covres|covrs|cvoers|coverss|covers_?(?:files|paths)|covered|coverage")
+# While YAML is parsed, private-use characters stand in for these where they are part of a glob.
 _SYNTAX = "*!@{}[],"
 _STAND_INS = "".join(chr(0xE000 + place) for place in range(len(_SYNTAX)))
 _HIDE, _REVEAL = str.maketrans(_SYNTAX, _STAND_INS), str.maketrans(_STAND_INS, _SYNTAX)
 _GLOB_SYNTAX = re.compile(
-    r"(?<![^\s\[,])(?:\*(?![\w-]++(?:[\s,\]]|$))|!(?!!)|@)|\{[^{}:\n]*+\}|(?<=[\w/*.])\[+[^\[\]\s]++\]+"
+    r"""
+    (?<![^\s\[,]) (?: \*(?![\w-]++(?:[\s,\]]|$)) | !(?!!) | @ )  # An item's start, unless it is an alias.
+    | \{ [^{}:\n]*+ \}                                           # Alternatives, which are no mapping.
+    | (?<=[\w/*.]) \[+ [^\[\]\s]++ \]+                           # Brackets within a path.
+    """,
+    re.VERBOSE,
 )
 _BETWEEN_GLOBS = re.compile(r"\n|[,;](?![^{}]*+\})")
 
@@ -95,7 +111,7 @@ def read_block(source: bytes, block: Block) -> DocumentFacts:
     if block.end - block.start > _MAX_BYTES:
         problem = f"the front matter is over {_MAX_BYTES // 1024} KB, so it is not read; shorten it"
         return DocumentFacts(faults=[Fault(first_line - 1, problem)])
-    text = source[block.start : block.end].decode(errors="replace")
+    text = source[block.start : block.end].decode(errors="replace").translate(_PASTED_SPACES)
     text = _AS_TYPED.sub(lambda found: _as_typed(found, block.is_toml), text)
     read, facts = _toml_entries if block.is_toml else _yaml_entries, DocumentFacts()
     try:
@@ -117,7 +133,7 @@ def read_block(source: bytes, block: Block) -> DocumentFacts:
 
 def _as_typed(found: re.Match[str], is_toml: bool) -> str:
     """An entry, on the same lines, in a spelling that the parser takes literally."""
-    value = found["value"].replace("\xa0", " ")
+    value = found["value"]
     if found["name"].lower() == COVERS:
         value = re.sub(r"\\+\[([^\[\]\\\n]*+)\\+\]", r"[\1]", value)
         value = re.sub(r"\\++(?!u[0-9a-fA-F]{4})", "/", value)
@@ -137,13 +153,19 @@ def _take(entry: _Entry, facts: DocumentFacts) -> None:
             for glob in filter(None, (part.strip(" \t`\"'") for part in _BETWEEN_GLOBS.split(text))):
                 target, _, anchor = glob.partition("#") if re.search(r"\.\w+#", glob) else (glob, "", "")
                 facts.claims.append(Claim(COVERS, target, line, anchor))
-    elif entry.key in _TEXT_KEYS and texts:
+    elif entry.key not in _TEXT_KEYS:
+        # Site generators have a `cover` too, but theirs is a picture.
+        if any(
+            "*" in text or language_name(text, {}) not in NOT_CODE for text, _ in texts if " " not in text
+        ):
+            facts.faults.append(Fault(entry.line, f"`{entry.key}` has no effect; did you mean `covers`?"))
+    elif texts:
         joined = " ".join(", ".join(text for text, _ in texts).split())
         setattr(facts, _TEXT_KEYS[entry.key], joined[:_LONGEST_VALUE])
 
 
 def _is_wanted(key: str) -> bool:
-    return key == COVERS or key in _TEXT_KEYS
+    return key == COVERS or key in _TEXT_KEYS or _MISSPELT_COVERS.fullmatch(key) is not None
 
 
 def _yaml_entries(text: str, first_line: int) -> list[_Entry]:

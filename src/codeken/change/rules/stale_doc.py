@@ -8,7 +8,7 @@ from codeken.change.evidence import Evidence
 from codeken.change.findings import WARNING, Finding
 from codeken.core.git import Git
 from codeken.core.symbols import Symbol
-from codeken.index.views import changes_in
+from codeken.index.views import differing_paths
 from codeken.knowledge.behind import documents_behind
 from codeken.knowledge.coverage import Library
 from codeken.knowledge.documents import Document, documents_for
@@ -28,11 +28,12 @@ def _left_behind(evidence: Evidence) -> Iterator[Finding]:
     for document in documents_for(repository, evidence.after, present):
         if document.path not in stale or _first_ref(stale[document.path]) not in gone:
             stale[document.path] = document
-    documents = [one for one in stale.values() if not one.retired and one.path not in evidence.touched]
+    edited = set(differing_paths(evidence.before, evidence.after))
+    documents = [one for one in stale.values() if not one.retired and one.path not in edited]
     if documents and not evidence.after.overlay:
         # A check of some paths alone does not see that the document was edited too.
-        head = repository.view("HEAD")
-        documents = [one for one in documents if not changes_in(head, evidence.after, one.path)]
+        uncommitted = repository.view("HEAD").overlay
+        documents = [document for document in documents if document.path not in uncommitted]
     for document in documents:
         yield _finding(document, _fate(evidence, document, gone))
 

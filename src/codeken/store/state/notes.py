@@ -22,7 +22,7 @@ class Shape(msgspec.Struct, frozen=True):
     landmarks: list[str]
     """The names of its largest members."""
     rivals: list[int]
-    """Checksums of the refs that resembled it while it was still there, so it cannot have become them."""
+    """Checksums of the symbols that resembled it while it was still there, so it cannot have become them."""
 
 
 class Place(NamedTuple):
