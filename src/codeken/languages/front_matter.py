@@ -18,6 +18,7 @@ from codeken.languages.registry import NOT_CODE, language_name
 _MAX_BYTES = 64 * 1024
 # The YAML library builds its tree by recursion, in C.
 _MAX_DEPTH = 50
+_MAX_GLOBS = 1000
 _LONGEST_VALUE = 300
 _TEXT_KEYS = {"title": "title", "description": "description", "status": "status"}
 _TEXT_KEYS |= {"owner": "owner", "owners": "owner"}
@@ -58,7 +59,6 @@ _GLOB_SYNTAX = re.compile(
     """,
     re.VERBOSE,
 )
-_BETWEEN_GLOBS = re.compile(r"\n|[,;](?![^{}]*+\})")
 
 
 class Block(NamedTuple):
@@ -128,6 +128,10 @@ def read_block(source: bytes, block: Block) -> DocumentFacts:
                 entries += read(text[start:end], first_line + text.count("\n", 0, start))
     for entry in entries:
         _take(entry, facts)
+    if len(facts.claims) > _MAX_GLOBS:
+        problem = f"`covers` has over {_MAX_GLOBS:,} globs, and the rest are not read; name folders instead"
+        facts.faults.append(Fault(facts.claims[_MAX_GLOBS].line, problem))
+        del facts.claims[_MAX_GLOBS:]
     return facts
 
 
@@ -135,8 +139,8 @@ def _as_typed(found: re.Match[str], is_toml: bool) -> str:
     """An entry, on the same lines, in a spelling that the parser takes literally."""
     value = found["value"]
     if found["name"].lower() == COVERS:
-        value = re.sub(r"\\+\[([^\[\]\\\n]*+)\\+\]", r"[\1]", value)
-        value = re.sub(r"\\++(?!u[0-9a-fA-F]{4})", "/", value)
+        value = re.sub(r"(?<!\\)\\++\[([^\[\]\\\n]*+)\\+\]", r"[\1]", value)
+        value = re.sub(r"(?<!\\)\\++(?!u[0-9a-fA-F]{4})", "/", value)
         value = re.sub("[\u201c\u201d]", '"', re.sub("[\u2018\u2019]", "'", value))
     if is_toml:
         return found["key"] + value
@@ -150,7 +154,7 @@ def _take(entry: _Entry, facts: DocumentFacts) -> None:
         problem = "`covers` must be a glob or a list of globs, such as [shop/*.py]"
         facts.faults += [Fault(line, problem) for text, line in entry.values if text is None]
         for text, line in texts:
-            for glob in filter(None, (part.strip(" \t`\"'") for part in _BETWEEN_GLOBS.split(text))):
+            for glob in _globs_in(text):
                 target, _, anchor = glob.partition("#") if re.search(r"\.\w+#", glob) else (glob, "", "")
                 facts.claims.append(Claim(COVERS, target, line, anchor))
     elif entry.key not in _TEXT_KEYS:
@@ -162,6 +166,18 @@ def _take(entry: _Entry, facts: DocumentFacts) -> None:
     elif texts:
         joined = " ".join(", ".join(text for text, _ in texts).split())
         setattr(facts, _TEXT_KEYS[entry.key], joined[:_LONGEST_VALUE])
+
+
+def _globs_in(text: str) -> Iterator[str]:
+    """Line ends part them, and so do commas outside braces."""
+    for line in text.split("\n"):
+        depth, cuts = 0, [-1]
+        for mark in re.finditer(r"[{},;]", line):
+            depth += (mark[0] == "{") - (mark[0] == "}")
+            if mark[0] in ",;" and depth <= 0:
+                cuts.append(mark.start())
+        parts = (line[start + 1 : end].strip(" \t`\"'") for start, end in pairwise([*cuts, len(line)]))
+        yield from filter(None, parts)
 
 
 def _is_wanted(key: str) -> bool:
