@@ -2,6 +2,8 @@ from __future__ import annotations
 
 from collections import defaultdict
 from fnmatch import fnmatchcase
+from itertools import takewhile
+from shlex import quote
 from typing import TYPE_CHECKING, Annotated
 
 import msgspec
@@ -43,6 +45,8 @@ class Endpoint(msgspec.Struct, frozen=True):
     layouts: list[str]
     middleware: list[str]
     requests: list[ClientCall]
+    generated: bool = False
+    """One of the stock routes of Django's admin."""
 
 
 class Unread(msgspec.Struct, frozen=True):
@@ -67,19 +71,31 @@ def write_routes(result: Routes, page: Page) -> None:
         page.line(
             "no route matches" if is_narrowed else "no routes; `ken flavors` lists the frameworks found"
         )
-    is_detailed = result.total <= _DETAILED
+    folded = [] if page.arguments["pattern"] else [one for one in result.routes if one.generated]
+    listed = [one for one in result.routes if not (folded and one.generated)]
+    is_detailed = result.total - len(folded) <= _DETAILED
     for mounted in (True, False):
-        endpoints = [endpoint for endpoint in result.routes if endpoint.mounted == mounted]
+        endpoints = [endpoint for endpoint in listed if endpoint.mounted == mounted]
         if endpoints:
             count = counted(len(endpoints), "route")
             page.heading(count if mounted else f"{count} that no application is seen to mount")
             page.table((_cells(endpoint, is_detailed) for endpoint in endpoints), "routes")
+    if folded:
+        page.heading(f"{counted(len(folded), 'route')} that Django's admin generates")
+        page.line(f"`ken routes {_pattern_for(folded)}` lists them")
     page.left_out(result.total - len(result.routes), "routes")
     if result.unread:
         page.heading("mounted, but not read")
         page.table(
             ((one.route, one.package or "", f"{one.path}:{one.line}") for one in result.unread), "mounts"
         )
+
+
+def _pattern_for(endpoints: list[Endpoint]) -> str:
+    """The folders that their paths share, after any prefix that could not be read."""
+    columns = zip(*(endpoint.route.split("/")[:-1] for endpoint in endpoints), strict=False)
+    shared = [column[0] for column in takewhile(lambda column: len(set(column)) == 1, columns)]
+    return quote("/".join(shared).rpartition("...")[2] + "/")
 
 
 def _cells(endpoint: Endpoint, is_detailed: bool) -> tuple[str, ...]:
@@ -123,6 +139,7 @@ def routes(
         served = {match.route for match in web.table.matches(Request(ANY, pattern, Place("", 0)))}
         found = [route for route in found if route in served or _is_named_by(route, pattern)]
     found = [route for route in found if not method or route.method in (method.upper(), ANY)]
+    found.sort(key=lambda route: route.generated)  # A limit cuts those first.
     requests = defaultdict(list)
     for link in web.links:
         requests[link.route].append(link.request)
@@ -158,4 +175,5 @@ def _endpoint(web: Web, route: Route, requests: list[Request]) -> Endpoint:
         list(route.layouts),
         list(route.middleware),
         list(dict.fromkeys(ClientCall(request.site.path, request.site.line) for request in requests)),
+        route.generated,
     )

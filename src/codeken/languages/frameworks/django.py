@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -49,6 +50,13 @@ class _Include(v.Modelled):
     arguments: Arguments
 
 
+class MadeOnMount(ABC):
+    """Patterns that cannot be listed until all code has been followed."""
+
+    @abstractmethod
+    def mounted_at(self, site: Place) -> Router: ...
+
+
 class DjangoRouter(Router):
     framework = "django"
     name_separator = ":"
@@ -68,7 +76,7 @@ class DjangoRouter(Router):
         return shapes_of(f"{shape}/{REST}" if is_open else shape)
 
 
-class _UrlConf(DjangoRouter):
+class UrlConf(DjangoRouter):
     """A list of patterns."""
 
     def __init__(self, tracer: Tracer, patterns: Value, site: Place, app_name: Value = None) -> None:
@@ -81,6 +89,8 @@ class _UrlConf(DjangoRouter):
             pattern = self.tracer.force(item)
             if isinstance(pattern, _Pattern):
                 yield from self._read_pattern(pattern)
+            elif isinstance(pattern, Endpoint | Mount):
+                yield pattern
             elif pattern is not None:
                 yield Mount(
                     "", pattern, item.arguments.site if isinstance(item, v.Called) else self.arguments.site
@@ -94,7 +104,9 @@ class _UrlConf(DjangoRouter):
         if isinstance(target, _Include):
             namespace = tracer.optional_text(target.arguments.get(1, "namespace"))
             yield Mount(path, _included(tracer, target.arguments.get(0, "arg"), site), site, namespace)
-        elif isinstance(target, list | Router) or (isinstance(view, v.Member) and view.key == "urls"):
+        elif isinstance(target, list | Router | MadeOnMount) or (
+            isinstance(view, v.Member) and view.key == "urls"
+        ):
             yield Mount(path, _included(tracer, view, site), site)
         else:
             name = tracer.optional_text(arguments.get(3, "name")) or ""
@@ -112,20 +124,22 @@ def _included(tracer: Tracer, given: Value, site: Place) -> Value:
         target = tracer.force(v.Imported(site.path, target)) if HOLE not in target else v.UNKNOWN
     if isinstance(target, v.Module):
         return _conf_of(tracer, target)
+    if isinstance(target, MadeOnMount):
+        return target.mounted_at(site)
     if not isinstance(target, list):
         return target
     items = tracer.items(target)
     if len(items) in (2, 3) and isinstance(tracer.force(items[1]), str):
         inner = _included(tracer, items[0], site)
-        return _UrlConf(tracer, [inner], site, items[-1]) if isinstance(inner, Router) else inner
-    return _UrlConf(tracer, target, site)
+        return UrlConf(tracer, [inner], site, items[-1]) if isinstance(inner, Router) else inner
+    return UrlConf(tracer, target, site)
 
 
 def _conf_of(tracer: Tracer, module: v.Module) -> Value:
     """One for each module, so that it is known to be included."""
     if REGEX not in module.names:
         patterns, site = v.Member(module, "urlpatterns"), Place(module.path, 1)
-        module.names[REGEX] = _UrlConf(tracer, patterns, site, module.names.get("app_name"))
+        module.names[REGEX] = UrlConf(tracer, patterns, site, module.names.get("app_name"))
     return module.names[REGEX]
 
 

@@ -19,7 +19,7 @@ class Folder:
     """The files of one package, by their paths within it."""
 
     def __init__(self, tracer: Tracer, home: str, framework: str) -> None:
-        self._tracer, self._home, self._framework = tracer, home, framework
+        self._tracer, self._framework = tracer, framework
         self._paths = {path[len(home) :]: path for path in tracer.sources.paths if path.startswith(home)}
 
     def under(self, folder: str, ends: tuple[str, ...]) -> Iterator[tuple[list[str], str, str]]:

@@ -29,7 +29,11 @@ class _Signs(NamedTuple):
 
 _PYTHON = (
     _Signs(
-        ("urlpatterns", "ROOT_URLCONF", "fastapi", "flask", "Router(", "_router(", "router.register("),
+        (
+            *("urlpatterns", "ROOT_URLCONF", "fastapi", "flask", "Router(", "_router(", "router.register("),
+            *("INSTALLED_APPS", "AUTH_USER_MODEL =", "AdminSite", "ModelAdmin", "admin.register("),
+            *("site.register(", "site.unregister("),
+        ),
         (r"@[\w.]{1,80}\.(?:route|get|post|put|patch|delete|websocket)\(", r"\.add_(?:url_rule|resource)\("),
     ),
     _Signs(

@@ -41,6 +41,8 @@ class Route(Struct, frozen=True, array_like=True):
     middleware: tuple[str, ...] = ()
     aliases: tuple[str, ...] = ()
     """Other paths that the framework derives from it."""
+    generated: bool = False
+    """It is one of a stock set that the framework makes by itself, as Django's admin does for each model."""
 
 
 class Gap(Struct, frozen=True, array_like=True):

@@ -24,6 +24,7 @@ class Endpoint(NamedTuple):
     site: Place
     name: str = ""
     alias: str = ""
+    generated: bool = False
 
 
 class Mount(NamedTuple):
@@ -161,5 +162,5 @@ class _Flattening:
         aliases = [router.join(prefix, entry.alias)] if entry.alias else []
         shapes += tuple(shape for alias in aliases for shape in router.shapes(alias))
         route = Route("", path, router.framework, shapes, entry.site, entry.handler, name, mounted)
-        route = replace(route, aliases=tuple(map(router.spelled, aliases)))
+        route = replace(route, aliases=tuple(map(router.spelled, aliases)), generated=entry.generated)
         self.routes += [replace(route, method=method) for method in entry.methods]

@@ -12,6 +12,7 @@ from codeken.languages.frameworks import (
     aspnet,
     clients,
     django,
+    django_admin,
     express,
     fastapi,
     flask,
@@ -29,7 +30,7 @@ from codeken.languages.frameworks.tracing.tracer import Sources, Tracer
 
 _MODELS = {
     key: model
-    for module in (aspnet, clients, django, express, fastapi, flask, rest_framework)
+    for module in (aspnet, clients, django, django_admin, express, fastapi, flask, rest_framework)
     for key, model in module.MODELS.items()
 }
 _CONTROLLERS = {"java": spring.routes_of, "cs": aspnet.routes_of}

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 _MAX_DEPTH = 16
 _BUILDS_ROUTES = frozenset(
     {"use", "route", "mount", "include_router", "register", "register_blueprint", "add_url_rule"}
-    | {"add_resource", "append", "extend", "insert", "push", "forEach", "map"}
+    | {"add_resource", "unregister", "append", "extend", "insert", "push", "forEach", "map"}
 )
 _URL = re.compile(r"(?:https?://|\0*+/|[\w-]++/)[^\s]*+")
 _URL_KEYS = ("url", "path", "endpoint")
@@ -131,6 +131,8 @@ def apply(tracer: Tracer, callee: Value, arguments: Arguments) -> Value:
             return owner.call(callee.name, arguments)
         case v.Method(owner=v.Parent(receiver=v.Instance() as instance), name=t.CONSTRUCTOR):
             _construct_base(tracer, instance, arguments)
+        case v.Method(owner=v.Parent(of=above, receiver=v.Modelled() as receiver)):
+            return receiver.call_inherited(above, callee.name, arguments)
         case v.Method():
             return builtins.call_method(tracer, callee.owner, callee.name, arguments)
         case v.External():
@@ -170,7 +172,9 @@ def _construct_base(tracer: Tracer, instance: v.Instance, arguments: Arguments) 
     for base in tracer.lineage(instance.of):
         if isinstance(base, v.External) and (model := tracer.models.get(base)):
             made = model(tracer, arguments)
-            instance.base = made if isinstance(made, v.Modelled) else None
+            if isinstance(made, v.Modelled):
+                instance.base = made
+                made.extend(instance.of)
             return
 
 

@@ -130,6 +130,13 @@ class Modelled:
     def assign(self, name: str, value: Value) -> None:
         """Most assignments to its members mean nothing for routes."""
 
+    def extend(self, subclass: Class) -> None:
+        """It was made through a class of the repository."""
+
+    def call_inherited(self, above: Class, method: str, arguments: Arguments) -> Value:
+        """A call through `super`, in a method of the class `above`."""
+        return UNKNOWN
+
 
 class Method(NamedTuple):
     owner: Value
