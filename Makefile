@@ -8,7 +8,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --co
 help:
 	@echo "make demo           show find, context and a caught breakage on a scratch copy of real code"
 	@echo "make test           run the tests"
-	@echo "make lint           run ruff and strict mypy"
+	@echo "make lint           run ruff, strict mypy, and ken on itself"
 	@echo "make format         apply ruff's fixes and formatting"
 	@echo "make docs           rewrite the files that are generated from the table of operations"
 	@echo "make install-check  install from a wheel and from a git URL, outside the checkout, and ask both"
@@ -24,6 +24,7 @@ lint: $(VENV)/.lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/ken check --sweep
 
 format: $(VENV)/.lint
 	$(BIN)/ruff check --fix-only .

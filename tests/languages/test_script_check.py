@@ -42,6 +42,10 @@ WORKING = {
     "a member that a test has found": {
         "a.ts": "class A {}\nfunction f(a: A) { if ('run' in a && typeof a.run === 'function') a.run(); }"
     },
+    "a namespace that adds to the host's": {
+        "env.d.ts": "declare namespace Host { function open(): void }",
+        "a.ts": "export function f() { Host.stat(); }",
+    },
     "an interface that adds to a global one": {
         "env.d.ts": "interface Window { extra: 1 }",
         "a.ts": "export function f(w: Window) { w.focus(); }",

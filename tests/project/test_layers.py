@@ -1,6 +1,7 @@
 """The invariants of docs/architecture.md that can be read from the imports."""
 
 import ast
+import tomllib
 from importlib.util import resolve_name
 from pathlib import Path
 
@@ -10,21 +11,9 @@ import codeken
 
 PACKAGE = Path(codeken.__file__).parent
 
-# Imports point down this list only.
-LAYERS = [
-    "surfaces",
-    "operations",
-    "context",
-    "change",
-    "github",
-    "navigate",
-    "knowledge",
-    "index",
-    "link",
-    "languages",
-    "store",
-    "core",
-]
+# This scan does not rest on ken, so it would also catch an import that `ken check` missed.
+SETTINGS = tomllib.loads((Path(__file__).parents[2] / "ken.toml").read_text(encoding="utf-8"))
+LAYERS = [Path(folder).name for folder in SETTINGS["check"]["layers"]]
 
 
 def imports_of(layer):

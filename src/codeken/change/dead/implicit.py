@@ -37,7 +37,13 @@ _INERT_BASES = re.compile(r"object|Generic|ABC|NamedTuple|TypedDict|\w*(?:Error|
 _OUTSIDE_LINKAGE = re.compile(r"\b(?:override|extern|native|virtual|operator|partial)\b|^~| ~")
 _DECLARES = re.compile(r"\s*(?:async )?(?:def|fn)\b")
 _FINDS_HEIRS = re.compile(r"__init_subclass__|__subclasses__|metaclass=(?!(?:abc\.)?ABCMeta)|self\.inherited")
-_NAME_PART = re.compile(r"""["'`:](\w{3,}?)(?:\$?\{|#\{|%s|["'`] *[+.])|(?:\}|%s|[+.] *["'`])(\w{3,})["'`]""")
+_NAME_PART = re.compile(
+    r"""(?x)
+      ["'`:] (\w{3,}?) (?: [$#]?\{ | %s | ["'`]\ *[+.] | (?<=_)["'`] )  # The start of a name,
+    | (?: \} | %s | [+.]\ *["'`] ) (\w{3,}) ["'`]                       # or its end.
+    """
+)
+_CALLBACK = re.compile(r"(?:on|do|visit|handle|before|after)(?:_|[A-Z])")
 
 
 class _Ancestry(NamedTuple):
@@ -82,6 +88,8 @@ class Implicit:
         if owner.kind not in ("class", "namespace") or self._is_special(symbol) or self._is_marked(owner):
             return True
         if symbol.short_name in _PROTOCOLS or _OUTSIDE_LINKAGE.search(symbol.signature):
+            return True
+        if symbol.kind == "method" and _CALLBACK.match(symbol.short_name):
             return True
         _, paths, is_open = self._ancestry(owner.id)
         return is_open or self._is_looked_up(symbol, paths) or (symbol.exported and self._is_loaded(owner.id))
@@ -134,7 +142,10 @@ class Implicit:
         return any(map(_FINDS_HEIRS.search, self._mentions.lines(path)))
 
     def is_related(self, owner: Symbol, other: int) -> bool:
-        """Whether one object can be of both classes: one is above the other, or an heir mixes them."""
+        """Whether one object can be of both types: by descent, by an heir that mixes them, or by shape."""
+        shape = self._view.symbols([other]).get(other)
+        if shape and (shape.kind == "interface" or "Protocol" in shape.signature):
+            return True
         heirs = [edge.source for edge in self._view.edges_to([owner.id]) if edge.role == Role.INHERIT]
         is_above = any(other in self._ancestry(one).classes for one in [owner.id, *heirs])
         return is_above or owner.id in self._ancestry(other).classes

@@ -62,6 +62,7 @@ class _Tests:
             if relation != impact.OVERRIDES and (relation != impact.IMPORTS or is_loaded_whole)
         }
         users.update(guess.source for guess in view.guesses_named(symbol.short_name))
+        users.update(one.id for one in view.symbols_named(symbol.short_name) if one.ref == symbol.ref)
         language = registry.load(view.languages[symbol.path])
         owner = view.symbols([symbol.parent]).get(symbol.parent)
         if owner and (owner.kind in CALLABLE_KINDS or language.is_called_implicitly(symbol.short_name)):

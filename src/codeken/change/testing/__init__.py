@@ -11,6 +11,7 @@ from codeken.change.testing.signals import Signal, Signals
 from codeken.change.testing.suite import Suite
 from codeken.core.edges import Edge
 from codeken.core.symbols import FILE_KIND, Symbol
+from codeken.core.testfiles import is_test
 from codeken.index.history import History
 from codeken.index.repository import Repository
 from codeken.index.views import View
@@ -25,6 +26,8 @@ WEIGHTS = {
     "words": 0.6,
     "cochange": 1.0,
     "activity": 0.4,
+    "place": 0.5,
+    "lines": 0.5,
 }
 # A test that the graph does not tie to the change is listed only on this much other evidence.
 _ENOUGH_WITHOUT_EDGES = 0.35
@@ -62,22 +65,22 @@ def tests_for_symbols(repository: Repository, symbols: list[Symbol]) -> list[Ran
 
 def subject_of_change(repository: Repository, difference: Difference) -> Subject:
     symbols = [change.symbol for change in difference.changes]
-    code = [path for path in sorted(difference.touched) if _is_program(repository, path)]
-    words = names.changed_words(difference, code or sorted(difference.touched))
+    sources = [path for path in sorted(difference.touched) if not is_test(path, repository.config)]
+    words = names.changed_words(difference, _code_if_any(repository, sources))
     return Subject(difference.after, symbols, impact.former_edges(difference), words, is_edited=True)
 
 
-def _is_program(repository: Repository, path: str) -> bool:
-    return language_name(path, repository.config.extensions) not in NOT_CODE
+def _code_if_any(repository: Repository, paths: list[str]) -> list[str]:
+    """A changelog changes with every test, so prose and data count only where no code changed."""
+    code = [path for path in paths if language_name(path, repository.config.extensions) not in NOT_CODE]
+    return code or paths
 
 
 def signals_for(repository: Repository, subject: Subject) -> dict[str, Signals]:
     view, symbols = subject.view, subject.symbols
     suite = Suite(view, repository.config)
     paths = sorted({symbol.path for symbol in symbols})
-    sources = [path for path in paths if path not in suite.files]
-    # A changelog changes with every test, so prose and data count only where no code changed.
-    sources = [path for path in sources if _is_program(repository, path)] or sources
+    sources = _code_if_any(repository, [path for path in paths if path not in suite.files])
     own = "was edited" if subject.is_edited else "holds it"
     edges = [*subject.more_edges, *impact.constructions(view, symbols)]
     signals = {
@@ -85,10 +88,14 @@ def signals_for(repository: Repository, subject: Subject) -> dict[str, Signals]:
         "calls": calls.by_calls(view, suite, symbols, edges),
         "imports": calls.by_imports(view, suite, paths),
         "name": names.by_file_name(suite, sources),
+        "place": names.by_place(suite, sources),
         "words": names.by_words(repository.graph, suite, subject.words),
     }
     if paths and (history := History.of(repository)):
         signals["cochange"] = cochange.by_cochange(history, suite, sources)
+        head = repository.view("HEAD")
+        old = [s for s in head.symbols(s.id for s in symbols).values() if s.kind in ("function", "method")]
+        signals["lines"] = cochange.by_symbol_history(history, suite, old)
         signals["activity"] = cochange.by_activity(history, suite)
     return signals
 

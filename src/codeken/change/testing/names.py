@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections import Counter
-from collections.abc import Iterable
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
 from math import log
 
 from codeken.change.difference import Difference
@@ -29,15 +29,38 @@ def by_file_name(suite: Suite, paths: Iterable[str]) -> Signals:
     signals: dict[str, tuple[float, str]] = {}
     for path in paths:
         name, folders = _name_of(path)
+        package, _ = _name_of(f"{_folder(path)}/")
         for test, (test_name, test_folders) in tests.items():
-            if name & (test_name | test_folders):
-                likeness = max(_likeness(name, test_name), _likeness(name, test_name | test_folders) / 2)
+            if name & (test_name | test_folders) or package & test_name:
+                likeness = max(
+                    _likeness(name, test_name),
+                    _likeness(name | package, test_name),
+                    _likeness(name, test_name | test_folders) / 2,
+                )
                 nearness = 1 if _folder(test) == _folder(path) else _likeness(folders, test_folders)
                 signals[test] = max(signals.get(test, (0, "")), (likeness * (1 + nearness) / 2, path))
     tally = Tally()
     for test, (strength, path) in signals.items():
         tally.add(test, strength, f"is named like {path}")
     return tally.signals(at_least=1)
+
+
+def by_place(suite: Suite, paths: Iterable[str]) -> Signals:
+    """The tests of the nearest folder that has any, the more so the fewer they are."""
+    under = defaultdict(list)
+    for test in sorted(suite.files):
+        for folder in _folders_above(test):
+            under[folder].append(test)
+    tally = Tally()
+    for folder in {next((one for one in _folders_above(path) if one in under), "") for path in paths} - {""}:
+        for test in under[folder]:
+            tally.add(test, 1 / len(under[folder]), f"lies in {folder}/ too")
+    return tally.signals(at_least=1)
+
+
+def _folders_above(path: str) -> Iterator[str]:
+    while path := _folder(path):
+        yield path
 
 
 def _folder(path: str) -> str:

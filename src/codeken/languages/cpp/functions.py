@@ -18,8 +18,6 @@ from codeken.languages.toolkit.scopes import Kind
 from codeken.languages.toolkit.typed import ITEM
 from codeken.languages.toolkit.walk import children
 
-_HAVE_NO_BODY = ("default_method_clause", "delete_method_clause")
-
 
 def parts_name(class_name: str) -> str:
     return f"{SCOPE}+{class_name}"

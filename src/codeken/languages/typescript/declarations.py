@@ -286,7 +286,9 @@ def _define_namespace(walk: ScriptWalk, node: Node, naming: Naming) -> None:
         merged = naming.key in walk.merges_into
         symbol = walk.new_symbol("namespace", naming._replace(key=naming.key + STATIC * merged), signature)
         if not merged:
-            walk.facts.definitions.setdefault(naming.key, ClassDef(symbol.id, Form.OBJECT))
+            # One that is only declared may add to a namespace of the host or of a package.
+            definition = ClassDef(symbol.id, Form.OBJECT, open=walk.is_ambient)
+            walk.facts.definitions.setdefault(naming.key, definition)
         walk.scope = Scope(walk.scope, Kind.CLASS, naming.key + STATIC * merged, symbol)
         walk.scope.names = walk.namespaces.setdefault(walk.scope.key, {})
     if body is not None:
