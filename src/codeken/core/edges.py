@@ -27,10 +27,8 @@ class Rule(IntEnum):
     """The function or class that a variable holds."""
     PAST_UNKNOWN_BASE = 7
     """An inherited member that a nearer base from outside the repository could hide."""
-
     OVERLOAD = 8
     """One of several overloads that the types of the arguments did not tell apart."""
-
     ROUTE = 9
     """A request whose method and whole path fit a route."""
     ROUTE_ASSUMED = 10
@@ -46,15 +44,15 @@ class Rule(IntEnum):
 
 
 _PRECISION = {
-    Rule.SCOPE: 0.997,
+    Rule.SCOPE: 0.998,
     Rule.MODULE: 0.999,
     Rule.SELF: 0.999,
     Rule.STATIC: 0.999,
     Rule.RECEIVER: 0.998,
     Rule.UNION: 0.96,
-    Rule.VALUE: 0.8,
+    Rule.VALUE: 0.857,
     Rule.PAST_UNKNOWN_BASE: 0.666,
-    Rule.OVERLOAD: 0.5,
+    Rule.OVERLOAD: 0.82,
     Rule.ROUTE: 0.93,
     Rule.ROUTE_ASSUMED: 0.92,
 }
