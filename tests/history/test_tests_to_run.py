@@ -53,7 +53,23 @@ def test_piped_it_prints_bare_paths_that_no_budget_cuts(project):
 
 
 def test_no_change_prints_nothing_for_xargs(project):
-    assert project.ken("tests", "--diff") == (0, "", "")
+    assert project.ken("tests", "--diff") == (0, "", "no test is tied to the change\n")
+
+
+def test_piped_paths_work_from_the_current_folder(project):
+    assert project.ken("tests", "total", "--limit", 1, cwd="tests").out == "test_sums.py\n"
+    assert project.ken("tests", "total", "--limit", 1, cwd="shop").out == "../tests/test_sums.py\n"
+    assert project.json("tests", "total", cwd="shop")["tests"][0]["path"] == "tests/test_sums.py"
+
+
+def test_a_data_file_brings_the_tests_that_name_it(project):
+    project.write(
+        {"tests/pages/bill.html": "<p>", "tests/test_a.py": 'def test_it(): open("pages/bill.html")\n'}
+    )
+    project.commit()
+    project.write("tests/test_b.py", 'def test_it(): open("waybill.html", "bill")\n').commit()
+    project.write("tests/pages/bill.html", "<p>Paid")
+    assert reasons(project, "--diff") == {"tests/test_a.py": "names bill.html"}
 
 
 def test_the_tests_of_deleted_code_are_listed_and_deleted_tests_are_not(project):
@@ -89,6 +105,12 @@ def test_a_rare_word_of_the_edit_finds_its_test(project):
     project.write("tests/test_env.py", 'def test_it(env):\n    env["SMTP_RELAY_HOST"] = 1\n').commit()
     project.write("shop/mail.py", 'def send():\n    return "SMTP_RELAY_HOST"\n')
     assert reasons(project, "--diff")["tests/test_env.py"] == "mentions `SMTP_RELAY_HOST`"
+
+
+def test_a_test_that_is_named_after_a_word_of_the_edit_is_listed(project):
+    project.write("tests/test_invoices.py", "def test_it(): ...\n").commit()
+    project.write("shop/mail.py", "def send(invoice):\n    invoice.paid = True\n    return invoice\n")
+    assert reasons(project, "--diff")["tests/test_invoices.py"] == "is named like a word of that code"
 
 
 def test_it_works_without_git_and_for_tests_that_go_by_folder(folder):

@@ -50,7 +50,7 @@ def effects_by_paths(repository: Repository, paths: list[str]) -> Effects:
     """Which symbols changed is unknown, so all that the work tree has in those files count."""
     now = repository.work_tree()
     seeds = [symbol for path in paths for symbol in now.symbols_in(path)]
-    tests = ranked(signals_for(repository, Subject(now, seeds, [], {}, is_edited=True)))
+    tests = ranked(signals_for(repository, Subject(now, seeds, [], [], is_edited=True)))
     return Effects([], _callers(reach(now, seeds, 1)), tests)
 
 

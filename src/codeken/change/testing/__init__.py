@@ -19,19 +19,18 @@ from codeken.languages.registry import NOT_CODE, language_name
 
 # How these were set is in docs/accuracy.md.
 WEIGHTS = {
-    "itself": 10.0,
-    "calls": 1.0,
-    "imports": 0.4,
-    "name": 1.0,
-    "words": 0.6,
-    "cochange": 1.0,
-    "activity": 0.4,
-    "place": 0.5,
-    "lines": 0.5,
+    "itself": 20.0,
+    "cochange": 2.8,
+    "words": 2.5,
+    "name": 2.4,
+    "data": 2.4,
+    "topic": 1.7,
+    "calls": 1.5,
+    "imports": 0.9,
 }
 # A test that the graph does not tie to the change is listed only on this much other evidence.
-_ENOUGH_WITHOUT_EDGES = 0.35
-_PROVEN = frozenset({"itself", "calls", "imports"})
+_ENOUGH_WITHOUT_EDGES = 1.0
+_PROVEN = frozenset({"itself", "calls", "imports", "data"})
 _REASONS_TOLD = 2
 
 
@@ -48,7 +47,8 @@ class Subject(NamedTuple):
     symbols: list[Symbol]
     more_edges: list[Edge]
     """Those to its symbols that the view no longer has."""
-    words: dict[str, str]
+    lines: list[str]
+    """The text that is new or gone, or else the names of its symbols."""
     is_edited: bool
 
 
@@ -59,21 +59,25 @@ def tests_for_change(repository: Repository, difference: Difference) -> list[Ran
 def tests_for_symbols(repository: Repository, symbols: list[Symbol]) -> list[RankedTest]:
     view = repository.work_tree()
     seeds = [member for symbol in symbols for member in impact.with_members(view, symbol)]
-    words = names.words_of(symbol.short_name for symbol in symbols if symbol.kind != FILE_KIND)
-    return ranked(signals_for(repository, Subject(view, seeds, [], words, is_edited=False)))
+    lines = [symbol.short_name for symbol in symbols if symbol.kind != FILE_KIND]
+    return ranked(signals_for(repository, Subject(view, seeds, [], lines, is_edited=False)))
 
 
 def subject_of_change(repository: Repository, difference: Difference) -> Subject:
     symbols = [change.symbol for change in difference.changes]
     sources = [path for path in sorted(difference.touched) if not is_test(path, repository.config)]
-    words = names.changed_words(difference, _code_if_any(repository, sources))
-    return Subject(difference.after, symbols, impact.former_edges(difference), words, is_edited=True)
+    lines = names.changed_lines(difference, _code_if_any(repository, sources))
+    return Subject(difference.after, symbols, impact.former_edges(difference), lines, is_edited=True)
 
 
 def _code_if_any(repository: Repository, paths: list[str]) -> list[str]:
     """A changelog changes with every test, so prose and data count only where no code changed."""
-    code = [path for path in paths if language_name(path, repository.config.extensions) not in NOT_CODE]
-    return code or paths
+    data = set(_data_among(repository, paths))
+    return [path for path in paths if path not in data] or paths
+
+
+def _data_among(repository: Repository, paths: list[str]) -> list[str]:
+    return [path for path in paths if language_name(path, repository.config.extensions) in NOT_CODE]
 
 
 def signals_for(repository: Repository, subject: Subject) -> dict[str, Signals]:
@@ -88,15 +92,12 @@ def signals_for(repository: Repository, subject: Subject) -> dict[str, Signals]:
         "calls": calls.by_calls(view, suite, symbols, edges),
         "imports": calls.by_imports(view, suite, paths),
         "name": names.by_file_name(suite, sources),
-        "place": names.by_place(suite, sources),
-        "words": names.by_words(repository.graph, suite, subject.words),
+        "data": names.by_data_file(repository.graph, view, suite, _data_among(repository, paths)),
+        "topic": names.by_topic(suite, subject.lines),
+        "words": names.by_words(repository.graph, suite, subject.lines),
     }
     if paths and (history := History.of(repository)):
         signals["cochange"] = cochange.by_cochange(history, suite, sources)
-        head = repository.view("HEAD")
-        old = [s for s in head.symbols(s.id for s in symbols).values() if s.kind in ("function", "method")]
-        signals["lines"] = cochange.by_symbol_history(history, suite, old)
-        signals["activity"] = cochange.by_activity(history, suite)
     return signals
 
 
@@ -108,11 +109,11 @@ def ranked(signals: dict[str, Signals]) -> list[RankedTest]:
             for kind, found in signals.items()
             if path in found
         ]
-        told = sorted((part for part in parts if part[2]), reverse=True)
+        told = sorted(parts, reverse=True)
         is_proven = any(kind in _PROVEN for _, kind, _ in told)
         if is_proven or sum(share for share, _, _ in told) >= _ENOUGH_WITHOUT_EDGES:
             # What the graph proves is told first, even where it weighs less.
-            told.sort(key=lambda part: part[1] not in ("itself", "calls"))
+            told.sort(key=lambda part: part[1] not in ("itself", "calls", "data"))
             reason = "; ".join(reason for _, _, reason in told[:_REASONS_TOLD])
             tests.append(RankedTest(path, reason, round(sum(share for share, _, _ in parts), 3)))
     return sorted(tests, key=lambda test: (-test.score, test.path))

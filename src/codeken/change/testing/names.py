@@ -4,20 +4,22 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Iterable
 from math import log
 
 from codeken.change.difference import Difference
 from codeken.change.testing.signals import Signals, Tally
 from codeken.change.testing.suite import Suite
 from codeken.core.terms import terms, word_terms
+from codeken.index.views import View
 from codeken.store import search
 from codeken.store.graph import Graph
 
 _SAYS_NOTHING = frozenset(word_terms("test tests spec specs index init mod main lib src unit it e2e"))
 _IDENTIFIER = re.compile(r"[A-Za-z_][\w-]{2,}")
 _MOST_FILES_READ = 40
+_MOST_LINES = 5000
 _MOST_WORDS = 150
 # A word in more symbols than this points nowhere.
 _COMMON_WORD = 300
@@ -45,22 +47,17 @@ def by_file_name(suite: Suite, paths: Iterable[str]) -> Signals:
     return tally.signals(at_least=1)
 
 
-def by_place(suite: Suite, paths: Iterable[str]) -> Signals:
-    """The tests of the nearest folder that has any, the more so the fewer they are."""
-    under = defaultdict(list)
-    for test in sorted(suite.files):
-        for folder in _folders_above(test):
-            under[folder].append(test)
+def by_topic(suite: Suite, lines: list[str]) -> Signals:
+    """`test_request.py` for lines that speak of a `request`, the more so the fewer tests are named so."""
+    said = Counter(term for line in lines for term in set(word_terms(line)))
+    test_names = {test: _name_of(test)[0] for test in suite.files}
+    namesakes = Counter(term for name in test_names.values() for term in name)
     tally = Tally()
-    for folder in {next((one for one in _folders_above(path) if one in under), "") for path in paths} - {""}:
-        for test in under[folder]:
-            tally.add(test, 1 / len(under[folder]), f"lies in {folder}/ too")
+    for test, name in test_names.items():
+        for term in sorted(name & said.keys()):
+            strength = log(1 + said[term]) / namesakes[term] ** 0.5 / len(name)
+            tally.add(test, strength, "is named like a word of that code")
     return tally.signals(at_least=1)
-
-
-def _folders_above(path: str) -> Iterator[str]:
-    while path := _folder(path):
-        yield path
 
 
 def _folder(path: str) -> str:
@@ -78,10 +75,10 @@ def _likeness(one: frozenset[str], other: frozenset[str]) -> float:
     return len(one & other) / len(one | other) if one or other else 1
 
 
-def by_words(graph: Graph, suite: Suite, words: dict[str, str]) -> Signals:
+def by_words(graph: Graph, suite: Suite, lines: list[str]) -> Signals:
     """The tests that hold rare words of a change: a setting's key, a header, or a name that no edge shows."""
     tally = Tally()
-    for term, word in list(words.items())[:_MOST_WORDS]:
+    for term, word in list(_words_of(lines).items())[:_MOST_WORDS]:
         if search.frequency(graph, term, _COMMON_WORD) >= _COMMON_WORD:
             continue
         counts = Counter(map(search.file_of, search.rows_with_term(graph, term, "body")))
@@ -92,18 +89,37 @@ def by_words(graph: Graph, suite: Suite, words: dict[str, str]) -> Signals:
     return tally.signals(at_least=1, power=0.5)
 
 
-def changed_words(difference: Difference, paths: list[str]) -> dict[str, str]:
-    """The search terms of the lines that came or went, each with a word as it was written there."""
+def by_data_file(graph: Graph, view: View, suite: Suite, paths: list[str]) -> Signals:
+    """The tests that spell out the name of a template, a sample or another file that is not imported."""
+    tally = Tally()
+    for path in paths[:_MOST_FILES_READ]:
+        name = posixpath.basename(path)
+        for term in terms(name)[:1]:
+            files = set(map(search.file_of, search.rows_with_term(graph, term, "body")))
+            tests = suite.files.intersection(test for test, _ in search.files_by_id(graph, files).values())
+            readers = [test for test in sorted(tests) if _spells(view.text(test) or "", name)]
+            for test in readers:
+                tally.add(test, len(readers) ** -0.5, f"names {name}")
+    return tally.signals(at_least=1)
+
+
+def _spells(text: str, file_name: str) -> bool:
+    return re.search(rf"""["'`/]{re.escape(file_name)}["'`]""", text) is not None
+
+
+def changed_lines(difference: Difference, paths: list[str]) -> list[str]:
+    """Those that came or went."""
     lines: list[str] = []
     for path in paths[:_MOST_FILES_READ]:
         before, after = (
             Counter((view.text(path) or "").split("\n")) for view in (difference.before, difference.after)
         )
         lines += [*(after - before), *(before - after)]
-    return words_of(lines)
+    return lines[:_MOST_LINES]
 
 
-def words_of(lines: Iterable[str]) -> dict[str, str]:
+def _words_of(lines: Iterable[str]) -> dict[str, str]:
+    """Their search terms, each with a word as it was written there."""
     words = dict.fromkeys(word for line in lines for word in _IDENTIFIER.findall(line))
     # The last term of an identifier is the whole of it. Long ones say most, so they come first.
     return {found[-1]: word for word in sorted(words, key=len, reverse=True) if (found := terms(word))}
