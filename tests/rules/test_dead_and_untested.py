@@ -67,6 +67,36 @@ PROJECTS = {
             """,
         "README.md": "`_dead_method` is no use.\n",
     },
+    "a library that hands out its hidden classes": {
+        "pyproject.toml": LIBRARY,
+        "shop/__init__.py": "from ._client import *\n",
+        "shop/_client.py": """
+            __all__ = ["Client"]
+            class Client:
+                def post(self): return Reply()
+                def _dead_retry(self): ...
+            class Reply:
+                def links(self): return _parse()
+            def _parse(): ...
+            """,
+        "shop/_old.py": "class DeadHelper:\n    def member(self): ...\n",
+    },
+    "functions that are written where they are used": {
+        "index.js": """
+            define(request, function address() {})
+            listen(
+                async function ready() {},
+                class Reply {},
+            )
+            function deadHelper() {}
+            """,
+    },
+    "go's build tags": {
+        "go.mod": "module shop\n",
+        "main.go": "package main\nfunc main() { open() }\n",
+        "open_linux.go": "package main\nfunc open() {}\n",
+        "open_windows.go": "package main\nfunc open() { retry() }\nfunc retry() {}\nfunc deadHelper() {}\n",
+    },
     "typescript": {
         "src/main.ts": "import { used } from './a'\nused()\nimport('./lazy')\n",
         "src/a.ts": """
@@ -172,3 +202,30 @@ def test_a_function_that_lost_its_last_test_is_untested(repo, found):
 
 def test_code_with_no_tests_at_all_is_left_alone(repo, found):
     assert found(repo.write("shop.py", SHOP), "untested") == []
+
+
+def test_what_a_framework_or_an_outside_interface_calls_is_tested(repo, found):
+    repo.write(
+        {
+            "pages.py": """
+                import jinja2
+                class Loader(jinja2.BaseLoader):
+                    def get_source(self):
+                        return 1
+                """,
+            "test_pages.py": "import pages\ndef test_it():\n    assert pages.Loader()\n",
+            "go.mod": "module shop\n",
+            "a.go": """
+                package shop
+                import "io"
+                type Stream interface{ io.Seeker }
+                type file struct{}
+                func (f file) Seek() {
+                }
+                func (f file) Missed() {
+                }
+                """,
+            "a_test.go": "package shop\nfunc TestIt() { Stream(file{}).Seek() }\n",
+        }
+    )
+    assert found(repo, "untested", "--sweep") == ["a.go:7 no test reaches file.Missed"]

@@ -8,6 +8,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 from functools import cache
+from posixpath import dirname
 from typing import NamedTuple
 
 from codeken.change.dead.implicit import Implicit
@@ -103,9 +104,12 @@ class Liveness:
             return True
         if self._with_public:
             return False
-        return publicity.is_library_file(symbol.path) or symbol.name in (
-            self._view.interface(symbol.path).listed or ()
-        )
+        listed = self._view.interface(symbol.path).listed or ()
+        return publicity.is_library_file(symbol.path) or symbol.name.partition(".")[0] in listed
+
+    def _may_be_handed_out(self, member: Symbol) -> bool:
+        """A library's users get objects of its hidden classes too, by a re-export or as results."""
+        return member.exported and not self._with_public and self._publicity.is_in_a_library(member.path)
 
     def _has_a_purpose(self, value: Symbol) -> bool:
         """`app = create_app()` runs even if nothing reads it, and an unimported file is for a tool."""
@@ -123,7 +127,11 @@ class Liveness:
     def _users(self, symbol: Symbol) -> Iterator[Symbol]:
         """Lazily, and the cheapest first, since one that is alive settles it."""
         view, owner = self._view, self._owner(symbol)
-        if owner and (self._is_data(symbol) or self._implicit.runs_with_its_owner(symbol, owner)):
+        if owner and (
+            self._is_data(symbol)
+            or self._may_be_handed_out(symbol)
+            or self._implicit.runs_with_its_owner(symbol, owner)
+        ):
             yield owner
         edges = [edge for edge in view.edges_to([symbol.id]) if self._reads(edge, symbol)]
         # An import is no use in a file that goes on to use the name. Elsewhere it passes the name on.
@@ -153,8 +161,14 @@ class Liveness:
         yield from (one for one in siblings if one.name == symbol.name and one is not symbol)
         for other in self._view.symbols_named(symbol.short_name):
             is_inherited = owner and self._implicit.is_related(owner, other.parent)
-            if other.id != symbol.id and (is_inherited or other.kind == "declaration"):
+            is_counterpart = is_inherited or other.kind == "declaration" or self._replaces(symbol, other)
+            if other.id != symbol.id and is_counterpart:
                 yield other
+
+    def _replaces(self, symbol: Symbol, other: Symbol) -> bool:
+        """Whether it stands in for a namesake on another platform, or under a build tag."""
+        is_beside = symbol.name == other.name and dirname(symbol.path) == dirname(other.path)
+        return is_beside and self._view.interface(symbol.path).alternative
 
     def _is_data(self, symbol: Symbol) -> bool:
         """Serialisers and templates read fields without naming them, unless those are private."""

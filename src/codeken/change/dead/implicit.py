@@ -22,6 +22,8 @@ _PROTOCOLS = frozenset(
     finalize Dispose GetEnumerator GetAwaiter Deconstruct Invoke InvokeAsync Configure ConfigureServices
     to_s to_str to_a to_h to_proc inspect each call hash eql? coerce method_missing respond_to_missing?
     included extended inherited prepended initialize_copy marshal_dump marshal_load begin end from_param
+    readable writable seekable String GoString Error Unwrap Is As ServeHTTP Len Less Swap Read Write Close
+    MarshalJSON UnmarshalJSON MarshalText UnmarshalText MarshalBinary UnmarshalBinary MarshalXML UnmarshalXML
     """.split()  # noqa: SIM905
 )
 _MARK = re.compile(r"(?m)(?:^|\s)(?:@|#?\[)(?:[\w.]+[.:])?(\w+)")
@@ -43,6 +45,7 @@ _NAME_PART = re.compile(
     | (?: \} | %s | [+.]\ *["'`] ) (\w{3,}) ["'`]                       # or its end.
     """
 )
+_AS_AN_OPERAND = r"(?:[(,\[?|&!]|=>|\breturn)\s*(?:async\s+)?(?:function[\s*]+|class\s+)"
 _CALLBACK = re.compile(r"(?:on|do|visit|handle|before|after)(?:_|[A-Z])")
 
 
@@ -71,7 +74,11 @@ class Implicit:
             return True
         if is_top_level and (symbol.kind in ("method", "property") or symbol.name.startswith("__")):
             return True  # It is part of an unnamed object, or a flag that some tool reads.
-        if self._is_marked(symbol) or self._is_looked_up(symbol, [symbol.path]):
+        if (
+            self._is_marked(symbol)
+            or self._is_an_operand(symbol)
+            or self._is_looked_up(symbol, [symbol.path])
+        ):
             return True
         if symbol.kind not in ("class", "interface"):
             return is_top_level and self._is_special(symbol)
@@ -127,6 +134,11 @@ class Implicit:
         head = "\n".join([*lines[first - 1 : symbol.line - 1], *lines[symbol.line - 1 : symbol.line]])
         before_name = head[: head.rfind(symbol.short_name)]
         return "//export " in before_name or not _REGISTERS_NOTHING.issuperset(_MARK.findall(before_name))
+
+    def _is_an_operand(self, symbol: Symbol) -> bool:
+        """A function or class that is written where it is used, as in `listen(function ready() {})`."""
+        head = "\n".join(self._mentions.lines(symbol.path)[max(symbol.line - 2, 0) : symbol.line])
+        return re.search(rf"{_AS_AN_OPERAND}{re.escape(symbol.short_name)}\b", head) is not None
 
     def _is_looked_up(self, symbol: Symbol, paths: list[str]) -> bool:
         """Whether code near it builds names like its own, as `getattr(self, f"visit_{kind}")` does."""

@@ -70,7 +70,8 @@ class Publicity:
         """Whether a tool or a framework loads a file, or the settings say that something does."""
         self.is_not_ours = cache(self._is_copied_or_generated)
         self.is_library_file = cache(self._is_library_file)
-        self._is_library = cache(self._is_in_a_library)
+        self.is_in_a_library = cache(self._is_in_a_library)
+        self._is_published = cache(self._read_is_published)
         self._manifests = cache(self._manifests_by_folder)
 
     def _is_entry_file(self, path: str) -> bool:
@@ -82,19 +83,24 @@ class Publicity:
 
     def _is_library_file(self, path: str) -> bool:
         """Whether users of a package that the repository publishes can import it."""
-        family = registry.entries()[self._view.languages[path]].family
+        is_hidden = self._family(path) in ("python", "go") and _HIDDEN_MODULE.search(path)
+        return not is_hidden and self.is_in_a_library(path)
+
+    def _family(self, path: str) -> str:
+        return registry.entries()[self._view.languages[path]].family
+
+    def _is_in_a_library(self, path: str) -> bool:
+        family = self._family(path)
         if family == "c":
             return bool(_HEADER.search(path)) or path.endswith((".h", ".hpp", ".hh"))
-        if family in ("python", "go") and _HIDDEN_MODULE.search(path):
-            return False
         if family == "go":
             return not re.search(r"(?m)^package main\b", self._view.text(path) or "")
-        return self._is_library(family, dirname(path))
+        return self._is_published(family, dirname(path))
 
-    def _is_in_a_library(self, family: str, folder: str) -> bool:
+    def _read_is_published(self, family: str, folder: str) -> bool:
         """The nearest manifest decides."""
         verdicts = list(self._verdicts(family, folder))
-        return any(verdicts) if verdicts or not folder else self._is_library(family, dirname(folder))
+        return any(verdicts) if verdicts or not folder else self._is_published(family, dirname(folder))
 
     def _verdicts(self, family: str, folder: str) -> Iterator[bool]:
         for name, sign, denial in _LIBRARY_MANIFESTS.get(family, ()):

@@ -6,13 +6,15 @@ from collections.abc import Iterator
 from functools import cache
 
 from codeken.change import impact
+from codeken.change.dead.implicit import Implicit
+from codeken.change.dead.mentions import Mentions
 from codeken.change.evidence import Evidence
 from codeken.change.findings import INFO, Finding
 from codeken.change.reachability import Reachability
 from codeken.change.testing.suite import Suite
-from codeken.core.config import Config
 from codeken.core.symbols import CALLABLE_KINDS, FILE_KIND, Symbol
 from codeken.core.testfiles import is_beside_the_product
+from codeken.index.repository import Repository
 from codeken.index.views import View
 from codeken.languages import registry
 
@@ -22,8 +24,7 @@ RULE = "untested"
 def findings(evidence: Evidence) -> Iterator[Finding]:
     if evidence.is_off(RULE):
         return
-    config = evidence.repository.config
-    before, after = _Tests(evidence.before, config), _Tests(evidence.after, config)
+    before, after = (_Tests(evidence.repository, view) for view in (evidence.before, evidence.after))
     new = evidence.new_symbols
     for symbol in [*new.values(), *evidence.less_used]:
         if after.are_wanted_for(symbol) and not after.reach(symbol):
@@ -34,8 +35,10 @@ def findings(evidence: Evidence) -> Iterator[Finding]:
 
 
 class _Tests:
-    def __init__(self, view: View, config: Config) -> None:
-        self._view, self._suite = view, Suite(view, config)
+    def __init__(self, repository: Repository, view: View) -> None:
+        self._view, self._suite = view, Suite(view, repository.config)
+        self._mentions = Mentions(repository.graph, view)
+        self._implicit = Implicit(view, self._mentions)
         self.reach = Reachability(self._users, self._suite.holds).reaches
         self._exist_for = cache(self._exist_in_family)
 
@@ -43,7 +46,7 @@ class _Tests:
         """A private function is tested through a public one, and code without any tests is left alone."""
         if symbol.kind not in CALLABLE_KINDS or not symbol.exported or symbol.end_line == symbol.line:
             return False
-        if self._suite.holds(symbol) or is_beside_the_product(symbol.path):
+        if symbol.name.startswith("__") or self._suite.holds(symbol) or is_beside_the_product(symbol.path):
             return False
         language = self._view.languages[symbol.path]
         return registry.entries()[language].depth == registry.DEEP and self._exist_for(language)
@@ -52,7 +55,7 @@ class _Tests:
         family = registry.relatives(language)
         return any(self._view.languages[path] in family for path in self._suite.test_code)
 
-    def _users(self, symbol: Symbol) -> list[Symbol]:
+    def _users(self, symbol: Symbol) -> Iterator[Symbol]:
         view = self._view
         edges = impact.edges_into(view, [symbol])
         is_loaded_whole = symbol.kind == FILE_KIND
@@ -63,8 +66,13 @@ class _Tests:
         }
         users.update(guess.source for guess in view.guesses_named(symbol.short_name))
         users.update(one.id for one in view.symbols_named(symbol.short_name) if one.ref == symbol.ref)
-        language = registry.load(view.languages[symbol.path])
+        yield from view.symbols(users).values()
+        if is_loaded_whole:
+            return
         owner = view.symbols([symbol.parent]).get(symbol.parent)
-        if owner and (owner.kind in CALLABLE_KINDS or language.is_called_implicitly(symbol.short_name)):
-            users.add(owner.id)
-        return list(view.symbols(users).values())
+        if owner and owner.kind != FILE_KIND and self._runs_with(symbol, owner):
+            yield owner
+        yield from self._mentions.users(symbol)
+
+    def _runs_with(self, symbol: Symbol, owner: Symbol) -> bool:
+        return owner.kind in CALLABLE_KINDS or self._implicit.runs_with_its_owner(symbol, owner)
