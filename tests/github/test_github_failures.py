@@ -34,7 +34,7 @@ FAILURES = {
     "outage": (Reply(503, b"<h1>Unicorn</h1>"), "HTTP 503"),
     "gateway": (Reply(502, b""), "timed out (HTTP 502)"),
     "silence": (HANG, "timed out (over 0.05 s)"),
-    "hang-up": (HANG_UP, "the connection broke"),
+    "hang-up": (HANG_UP, "broke the connection"),
     "portal": (Reply(200, b"<html>Log in</html>"), "not GraphQL"),
     "nesting": (Reply(200, b"[" * 100_000), "not GraphQL"),
     "shape": (Reply(200, {"data": {"repository": {"nameWithOwner": 5}}}), "wrong shape"),

@@ -51,7 +51,7 @@ def test_a_pull_request_is_read_from_its_own_commits(clone, github):
     assert (report["basis"], changed(report)) == ("commits", [("edited", "Cart.total")])
     assert [(one["name"], one["site"]) for one in report["callers"]] == [("checkout", 5)]
     assert report["tests"][0]["path"] == "tests/test_sums.py"
-    text = clone.ken("github", "pr", 1).out
+    text = clone.ken("github", "pr", "#1").out
     assert (
         "status checks: 1 failed, 1 pending, 1 passed, 1 skipped\n"
         'timed out "unit"  https://ci.example/run\npending "deploy"\n'

@@ -211,7 +211,7 @@ def test_the_lists_as_text(clone, github):
     )
     for flags in (("--label", "bug"), ("--author", "Alice"), ("--path", "shop"), ("--path", "*.py")):
         assert numbers(clone, "prs", *flags) == [1]
-    assert clone.ken("github", "prs", "--limit", 1).out.endswith("... 1 more pull requests; raise --limit\n")
+    assert clone.ken("github", "prs", "--limit", 1).out.endswith("... 1 more pull request; raise --limit\n")
     assert clone.ken("github", "issues", "--label", "x") == (0, "no open issues match\n", "")
 
 

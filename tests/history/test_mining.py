@@ -94,6 +94,9 @@ def test_a_shallow_clone_blames_nobody_for_its_first_commit_until_it_is_deepened
     answer = clone.json("git", "owners")
     assert [owner["name"] for owner in answer["owners"]] == ["Three"]
     assert "shallow" in answer["incomplete"]
+    assert "not known: this clone is shallow" in clone.ken("git", "show", "HEAD~").out
+    assert clone.json("git", "show")["incomplete"] is None
+    assert clone.json("git", "log", "--since", "1d")["incomplete"] is None
     clone.git("fetch", "--unshallow")
     assert [owner["name"] for owner in clone.json("git", "owners", "b.py")["owners"]] == ["Two"]
     assert clone.json("git", "owners")["incomplete"] is None

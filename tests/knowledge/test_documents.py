@@ -157,6 +157,16 @@ def test_a_sweep_reports_documents_that_are_behind_and_old_faults(shop):
     assert shop.json("check")["findings"] == []
 
 
+def test_moving_a_document_does_not_bring_it_up_to_date(shop):
+    shop.write("pricing.md", PRICING).commit()
+    edit(shop, "shop/cart.py", "100", "200").commit()
+    shop.git("mv", "pricing.md", "prices.md")
+    shop.commit()
+    assert behind(shop) == {"prices.md": 1}
+    shop.write("prices.md", PRICING + "It is 200.\n").commit()
+    assert behind(shop) == {}
+
+
 def test_an_older_commit_that_is_merged_later_counts(shop):
     shop.git("switch", "--quiet", "--create", "topic")
     edit(shop, "shop/cart.py", "100", "200").commit()

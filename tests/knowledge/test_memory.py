@@ -69,6 +69,9 @@ def test_context_includes_the_memory_that_fits_the_task(shop):
         "log in with password hunter2",
         'the password is "swordfish"',
         "The API key is 9f8a7b6c5d4e3f2a1b0c",
+        "pw: Tr0ub4dor&3",
+        "mysql -u root -pTr0ub4dor3",
+        "curl -s -u admin:hunter22 localhost",
         "postgres://shop:s3cretpw@db.example/shop",
     ],
 )
@@ -86,6 +89,7 @@ def test_a_secret_is_known(text):
         "The password is `settings.DB_PASSWORD`, or password=os.environ['DB_PASSWORD']",
         "The token is $GITHUB_TOKEN, and the secret is in vault/prod/shop",
         "The password is read/written in auth/login.py:12",
+        "Log in with mysql -u root -p shop, mysql --port=3307 -p$DB_PASSWORD or curl -u admin:$PW",
         "Fixed in commit 9f8a7b6c5d4e3f2a1b0c",
     ],
 )
@@ -112,4 +116,5 @@ def test_an_agent_adds_but_never_removes(shop):
     assert not more("memory_add", text="Whole cents").is_error
     assert more("note_list").text == "note 1 on shop/cart.py#Cart (agent): Not thread-safe\n"
     assert all(more(name, ids=[1]).is_error for name in ("note_rm", "memory_rm"))
+    assert more("note_rm", ids=[1]).text == "`ken note rm` is not offered to agents; ask the user to run it"
     assert ids(shop, "memory", "list") == ["p1"]

@@ -183,3 +183,12 @@ def test_bad_input_stores_nothing(shop):
     for arguments, code in ((["chekout", "x"], 1), (["Cart", " "], 2), (["Cart", "x " * 6000], 2)):
         assert shop.ken("note", "add", *arguments).code == code
     assert not (shop.root / ".git/ken/state.db").exists()
+
+
+def test_a_note_follows_a_tiny_file_but_not_to_its_old_twin(shop):
+    shop.write({"a.py": "import os\n", "twin.py": "import os\n"})
+    shop.ken("note", "add", "a.py", "Keep")
+    shop.write("b.py", "import os\n").remove("a.py")
+    assert "on b.py" in shop.ken("note", "list").out
+    shop.remove("b.py")
+    assert "gone" in shop.ken("note", "list").out

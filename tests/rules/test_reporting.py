@@ -87,6 +87,14 @@ def test_formats_are_whole_and_escape_what_users_wrote(shop):
     assert (place["artifactLocation"]["uri"], place["region"]) == ("a%20b%2C%25%C3%A9.py", {"startLine": 4})
 
 
+def test_formats_give_git_s_paths_when_the_root_is_a_folder(repo):
+    repo.write({"api/a.py": "def f(): ...\n", "api/b.py": "from a import f\n"}).commit()
+    repo.write("api/a.py", "")
+    assert "::error file=api/b.py," in repo.ken("check", "--root", "api", "--format", "github").out
+    assert '"uri": "api/b.py"' in repo.ken("check", "--root", "api", "--format", "sarif").out
+    assert repo.json("check", "--root", "api")["findings"][0]["path"] == "b.py"
+
+
 def test_no_findings_is_still_a_document(shop):
     assert json.loads(shop.ken("check", "--format", "sarif").out)["runs"][0]["results"] == []
     assert shop.ken("check", "--format", "github") == (0, "", "")

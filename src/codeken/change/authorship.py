@@ -20,7 +20,7 @@ def touches_of_paths(repository: Repository, history: History, glob: str) -> lis
         now = {touch.change.former: path for path, touches in history.touches.items() for touch in touches}
         paths = {now[former] for former in paths_matching(filter(None, now), glob)}
     if not paths and not os.path.lexists(repository.root / glob):
-        hint = did_you_mean(glob, history.touches, history.limit or "name a file, a folder or a glob")
+        hint = did_you_mean(glob, history.touches, history.limit() or "name a file, a folder or a glob")
         raise NotFoundError(f'no commit touches "{glob:.200}"; {hint}')
     return [touch for path in sorted(paths) for touch in history.touches[path]]
 

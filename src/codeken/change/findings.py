@@ -12,6 +12,8 @@ WARNING: Final = "warning"
 """It may break."""
 INFO: Final = "info"
 SEVERITIES: Final = (ERROR, WARNING, INFO)
+NOUNS: Final = {ERROR: "error", WARNING: "warning", INFO: "note"}
+"""What one finding of each severity is called."""
 
 
 class Finding(msgspec.Struct, frozen=True):

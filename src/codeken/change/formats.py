@@ -15,7 +15,7 @@ _GITHUB_COMMANDS = {ERROR: "error", WARNING: "warning", INFO: "notice"}
 
 
 def as_sarif(findings: list[Finding]) -> str:
-    """SARIF 2.1.0, with paths relative to the root."""
+    """SARIF 2.1.0."""
     rules = list(dict.fromkeys([*RULES, *(finding.rule for finding in findings)]))
     driver = {
         "name": "ken",

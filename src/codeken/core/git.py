@@ -99,6 +99,11 @@ class Git:
             raise KenError(f"{root} is not in git, so there is {lacking}; run `git init` first")
         return git
 
+    @property
+    def prefix(self) -> str:
+        """What stands before a path in git's own spelling of it: empty, or a folder and `/`."""
+        return "".join(f"{name}/" for name in self.root.relative_to(self.work_tree).parts)
+
     def head(self) -> str | None:
         """The commit that is checked out. None before the first one."""
         found = self._call("rev-parse", "--verify", "--quiet", "HEAD^{commit}")

@@ -77,7 +77,7 @@ def status_of(git: Git) -> Status:
     status = Status(
         in_progress=next((name for file, name in _UNFINISHED.items() if (folder / file).exists()), None)
     )
-    prefix = "".join(f"{part}/" for part in git.root.relative_to(git.work_tree).parts)
+    prefix = git.prefix
     entries = iter(output.decode("utf-8", "replace").split("\0")[:-1])
     for entry in entries:
         if entry.startswith("# "):

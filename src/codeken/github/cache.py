@@ -35,7 +35,7 @@ class Cache:
 
     def paths_of(self, pull_request: PullRequest) -> list[str]:
         """Its files under ken's root, which may be a folder of the work tree, by their paths from there."""
-        prefix = "".join(f"{part}/" for part in self.git.root.relative_to(self.git.work_tree).parts)
+        prefix = self.git.prefix
         return [file.path.removeprefix(prefix) for file in pull_request.files if file.path.startswith(prefix)]
 
     def state(self) -> SyncState:

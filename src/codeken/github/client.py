@@ -95,7 +95,7 @@ class Client:
         except httpx2.ReadTimeout:
             raise self._too_slow(f"over {self._timeout:g} s") from None
         except (httpx2.ReadError, httpx2.RemoteProtocolError):
-            raise self._too_slow("the connection broke") from None
+            raise TooSlowError(f"{self.host} broke the connection; try again later", _PAUSE_SECONDS) from None
         except (httpx2.HTTPError, httpx2.InvalidURL) as error:
             raise self._unreachable(error) from None
         body = None

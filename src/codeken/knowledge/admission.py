@@ -12,7 +12,8 @@ from codeken.core.times import iso_time
 MAX_CHARACTERS = 10_000
 # The redactor knows secrets as code spells them. In a sentence, they follow "is" or a colon.
 _TOLD_SECRET = re.compile(
-    r"(?<![a-z])(?P<name>pass(?:word|wd|phrase)|pwd|secret|token|(?:api|access|secret|private|auth)[ _-]?key)"
+    r"(?<![a-z])(?P<name>pass(?:word|wd|phrase)|pwd?|secret|token"
+    r"|(?:api|access|secret|private|auth)[ _-]?key)"
     r"(?: (?:for|of|to|on|in)(?: \S{1,40}+){1,4}?)?"
     r"(?:[ \t]*+(?P<sign>[:=])\s*+|\s++(?:(?:is|was)(?: now| still)?:?\s++|(?=\S*\d)))"
     r"""(?P<quote>["'`]?)(?P<value>[^\s"'`]++)""",
@@ -23,6 +24,11 @@ _HARMLESS = re.compile(
     r"[a-z_.-]++|[\w.]++[(\[].*|.*\.[a-z]{1,4}(?:[:#].*)?|\d++(?:[-+]\w*+)+|[a-z]++(?:/[a-z]++)++"
     r"|(?:sha|md|argon|pbkdf|base|utf|aes|rsa|hs|rs|es|oauth|v)-?\d.{0,20}|[A-Za-z][a-z_]+\d?(?:[-_.][a-z]+\d*)+",
     re.I,
+)
+# MySQL's clients take a password right after the flag, and curl after the user.
+_IN_A_COMMAND = re.compile(
+    r"\b(?:(?:mysql|mariadb)[\w-]* [^\n]{0,200}?(?<= )-p|curl [^\n]{0,200}?(?<= )(?:-u|--user) \S{1,80}?:)"
+    r"""["']?[^\s$<{"'`*]{4}"""
 )
 _CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
@@ -44,12 +50,14 @@ def admitted(text: str, noun: str) -> str:
 
 def holds_a_secret(text: str) -> bool:
     has_a_key = re.search(r"-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----\s++[A-Za-z0-9+/]{16}", text)
-    return bool(has_a_key) or redact(text) != text or any(map(_tells_a_secret, _TOLD_SECRET.finditer(text)))
+    if has_a_key or _IN_A_COMMAND.search(text):
+        return True
+    return redact(text) != text or any(map(_tells_a_secret, _TOLD_SECRET.finditer(text)))
 
 
 def _tells_a_secret(told: re.Match[str]) -> bool:
     value = told["value"].rstrip(".,;:)")
-    is_password = told["name"].lower().startswith(("pass", "pwd"))
+    is_password = told["name"].lower().startswith(("pass", "pw"))
     is_set_off = told["sign"] == "=" or told["quote"] in ('"', "'")
     if is_password and is_set_off and re.fullmatch(r"(?!.*pass)[a-z]{6,}", value):
         return True

@@ -89,15 +89,21 @@ def _can_fall_behind(coverage: Coverage) -> bool:
 def _read_history(git: Git, documents: Sequence[str]) -> _History:
     """Goes by ancestry, not by date, so a branch that was merged after a document's last commit counts."""
     bits = {path: 1 << place for place, path in enumerate(documents)}
+    paths_then = dict(zip(documents, documents, strict=True))
     everyone = (1 << len(documents)) - 1
     history = _History({}, defaultdict(list))
     waiting: dict[str, int] = {}
     for commit, parents, edits in _commits(git):
         seen_by = waiting.pop(commit, 0)
-        for edit in edits:
-            if edit.path in bits:
-                seen_by |= bits[edit.path]
-                history.last_commits.setdefault(edit.path, commit)
+        by_path = {edit.path: edit for edit in edits}
+        for document, path in paths_then.items():
+            if path not in by_path:
+                continue
+            if former := _moved_from(by_path[path], edits):
+                paths_then[document] = former
+            else:
+                seen_by |= bits[document]
+                history.last_commits.setdefault(document, commit)
         for edit in edits if seen_by != everyone else ():
             history.edits[edit.path].append((edit, seen_by))
         for parent in parents:
@@ -105,6 +111,13 @@ def _read_history(git: Git, documents: Sequence[str]) -> _History:
         if all(mask == everyone for mask in waiting.values()):
             break
     return history
+
+
+def _moved_from(edit: _Edit, edits: list[_Edit]) -> str | None:
+    """The former path of a file that a commit moved without changing a word."""
+    move = (edit.new_blob, edit.old_blob)
+    is_new = not edit.old_blob.strip("0")
+    return next((one.path for one in edits if is_new and (one.old_blob, one.new_blob) == move), None)
 
 
 def _commits(git: Git) -> Iterator[tuple[str, list[str], list[_Edit]]]:

@@ -121,7 +121,10 @@ class Tracker:
         same_file = symbol.path == self._path(place)
         same_owner = symbol.kind == FILE_KIND or _owner(symbol.name) == _owner(place.name)
         is_moved = same_name and same_owner and then.size > 0
-        if not is_moved and not same_file and then.size < _TELLING_TOKENS * (1 if same_owner else 2):
+        # Its copies at the time are known as rivals, so a file with just its text is the same, however small.
+        is_renamed = symbol.kind == FILE_KIND and then.size > 0 and is_same_text(now.digests, then.digests)
+        is_telling = then.size >= _TELLING_TOKENS * (1 if same_owner else 2)
+        if not (is_moved or is_renamed or same_file or is_telling):
             return 0
         kept = _SAME_NAME * (is_moved or (same_name and same_file)) + _SAME_FILE * same_file
         if is_same_text(now.digests, then.digests):

@@ -62,9 +62,7 @@ class Notebook:
     def _prefix(self) -> str:
         """The root may be one folder of the work tree that the notes belong to."""
         git = Git.at(self._repository.root)
-        return (
-            f"{git.root.relative_to(git.work_tree).as_posix()}/" if git and git.root != git.work_tree else ""
-        )
+        return git.prefix if git else ""
 
     @cached_property
     def _tracker(self) -> Tracker:

@@ -37,6 +37,8 @@ class Log(msgspec.Struct, frozen=True):
 class ShownCommit(CommitHeader, frozen=True):
     body: str
     files: list[ChangedFile]
+    incomplete: str | None
+    """Why its changes are not known."""
 
 
 class Author(msgspec.Struct, frozen=True):
@@ -127,6 +129,9 @@ def write_commit(result: ShownCommit, page: Page) -> None:
     page.items(f"  {line}".rstrip() for line in result.body.splitlines())
     if len(result.parents) > 1:
         page.note(f"a merge, shown against its first parent {result.parents[0][:_SHORT_ID]}")
+    if result.incomplete:
+        page.note(f"its changes are not known: {result.incomplete}")
+        return
     write_changed_files(result.files, page)
     if len(result.files) > MOST_FILES_PARSED:
         page.note(f"symbols are not read in a commit of over {MOST_FILES_PARSED} files")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 
-from codeken.change.findings import SEVERITIES
+from codeken.change.findings import NOUNS, SEVERITIES
 from codeken.change.reviewers import Reviewer
 from codeken.core.symbols import FILE_KIND
 from codeken.github.records import (
@@ -73,7 +73,9 @@ def _write_checks(result: Report, page: Page) -> None:
 
 def _write_findings(result: Reviewed, page: Page) -> None:
     counts = Counter(finding.severity for finding in result.findings)
-    tally = ", ".join(counted(counts[severity], severity) for severity in SEVERITIES if counts[severity])
+    tally = ", ".join(
+        counted(counts[severity], NOUNS[severity]) for severity in SEVERITIES if counts[severity]
+    )
     page.heading(f"findings: {tally or ('none' if result.is_checked else 'not checked')}")
     lines = [f"{one.severity} {one.rule} {one.path}:{one.line} {one.message}" for one in result.findings]
     page.items(map(escaped, lines), "findings")

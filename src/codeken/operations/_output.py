@@ -30,11 +30,11 @@ def json_data(result: object) -> Any:
 
 
 def text_lines(
-    operation: Operation, result: object, arguments: Mapping[str, Any], budget: int | None
+    operation: Operation, result: object, arguments: Mapping[str, Any], budget: int | None, here: str = ""
 ) -> list[Line]:
     if operation.text is None:
         return [Line(json_text(result), "code")]
-    page = Page(arguments, _odd_names(result))
+    page = Page(arguments, _odd_names(result), here)
     operation.text(result, page)
     return page.fitted(budget)
 

@@ -6,6 +6,8 @@ says what it lost. Lines carry a role but no colour, which is the terminal's bus
 
 from __future__ import annotations
 
+import posixpath
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
@@ -46,8 +48,14 @@ def counted(count: int, noun: str, plural: str = "") -> str:
 
 
 class Page:
-    def __init__(self, arguments: Mapping[str, Any] | None = None, odd_names: Iterable[str] = ()) -> None:
-        """`odd_names` are file names with a line end in them, which is printed as an escape."""
+    def __init__(
+        self, arguments: Mapping[str, Any] | None = None, odd_names: Iterable[str] = (), here: str = ""
+    ) -> None:
+        """`odd_names` are file names with a line end in them, which is printed as an escape.
+
+        `here` is the folder, from the root, in which a program that reads the page runs.
+        """
+        self._here = here
         self.arguments = arguments or {}
         """What the operation was asked, for a text form that depends on it."""
         self._blocks: list[_Block] = []
@@ -83,7 +91,8 @@ class Page:
 
     def paths(self, rows: Iterable[Sequence[str]]) -> None:
         """Bare paths for another program, never cut. Only a terminal shows the cells after each."""
-        cell_rows = [tuple(map(self._printable, row)) for row in rows]
+        usable = [(posixpath.relpath(f"/{path}", f"/{self._here}"), *rest) for path, *rest in rows]
+        cell_rows = [tuple(map(self._printable, row)) for row in usable]
         self._blocks.append(_Block([Line(cells[0], "row", cells=cells) for cells in cell_rows]))
         self._is_for_a_program = True
 
@@ -93,7 +102,7 @@ class Page:
         self._is_for_a_program = True
 
     def remark(self, text: str) -> None:
-        """A note that only a terminal shows, since it would spoil a list that a program reads."""
+        """A note that a pipe does not get, since it would spoil a list that a program reads."""
         self._keep(text, "remark")
 
     def left_out(self, count: int, noun: str, how: str = "raise --limit") -> None:
@@ -130,11 +139,15 @@ def on_one_line(text: str) -> str:
 
 
 def _more(count: int, noun: str, how: str) -> Line:
-    return Line(f"... {count:,} more {noun}; {how}", "note")
+    return Line(f"... {count:,} more {_singular(noun) if count == 1 else noun}; {how}", "note")
+
+
+def _singular(plural: str) -> str:
+    return re.sub(r"(?<=ch)es$|s$", "", re.sub(r"ries$", "ry", plural))
 
 
 def plain_text(lines: Iterable[Line]) -> str:
-    return "".join(f"{line.text}\n" for line in lines if line.role != "remark")
+    return "".join(f"{line.text}\n" for line in lines)
 
 
 def _cost(lines: Iterable[Line]) -> int:

@@ -94,6 +94,8 @@ class Parameter(NamedTuple):
         if isinstance(value, str):
             # A shell can pass bytes that are not UTF-8, and JSON can pass NULs. SQLite and git take neither.
             value = value.encode("utf-8", "replace").decode().replace("\0", " ")
+            # Pull requests and issues are printed as `#12`.
+            value = value.removeprefix("#") if self.kind is int else value
         try:
             item: Any = msgspec.convert(value, self.kind, strict=False)
         except msgspec.ValidationError:

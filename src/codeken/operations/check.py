@@ -8,9 +8,10 @@ import msgspec
 
 from codeken.change.check import check as run_rules
 from codeken.change.evidence import Evidence
-from codeken.change.findings import ERROR, INFO, RULES, SEVERITIES, WARNING, Finding
+from codeken.change.findings import ERROR, NOUNS, RULES, SEVERITIES, Finding
 from codeken.change.formats import as_github_annotations, as_sarif
 from codeken.core.errors import KenError
+from codeken.core.git import Git
 from codeken.core.patterns import Patterns, tidy
 from codeken.core.suggest import did_you_mean
 from codeken.index.views import View, differing_paths
@@ -22,14 +23,20 @@ from codeken.operations._page import on_one_line
 class Findings(msgspec.Struct, frozen=True):
     findings: list[Finding]
     changed_files: int
+    folder: str = ""
+    """The root's place in git's work tree, as in `services/shop/`. Empty if they are the same."""
 
 
 _FORMATS: dict[str, Callable[[Findings], str]] = {
     "json": json_text,
-    "sarif": lambda result: as_sarif(result.findings),
-    "github": lambda result: as_github_annotations(result.findings),
+    "sarif": lambda result: as_sarif(_from_the_work_tree(result)),
+    "github": lambda result: as_github_annotations(_from_the_work_tree(result)),
 }
-_NOUNS = {ERROR: "error", WARNING: "warning", INFO: "note"}
+
+
+def _from_the_work_tree(result: Findings) -> list[Finding]:
+    """A code host knows files by their paths in git."""
+    return [msgspec.structs.replace(one, path=result.folder + one.path) for one in result.findings]
 
 
 def write_findings(result: Findings, page: Page) -> None:
@@ -40,11 +47,11 @@ def write_findings(result: Findings, page: Page) -> None:
     for severity in counts:
         found = [f for f in result.findings if f.severity == severity]
         lines = [on_one_line(f"{f.severity} {f.rule} {f.path}:{f.line} {f.message}") for f in found]
-        page.items(lines, f"{_NOUNS[severity]}s")
+        page.items(lines, f"{NOUNS[severity]}s")
     if counts:
         page.line(
             ", ".join(
-                counted(counts[severity], _NOUNS[severity]) for severity in SEVERITIES if counts[severity]
+                counted(counts[severity], NOUNS[severity]) for severity in SEVERITIES if counts[severity]
             )
         )
     elif page.arguments.get("sweep"):
@@ -93,14 +100,19 @@ def check(
         chosen = {path for pattern in paths for path in _matching(session, before, after, pattern)}
         before = after.with_file_from(before, chosen.intersection(differing_paths(before, after)))
     evidence = Evidence(repository, before, after)
-    return Findings(run_rules(evidence), len(evidence.touched))
+    return Findings(run_rules(evidence), len(evidence.touched), _folder(session))
 
 
 def _sweep(session: Session, view: View, patterns: list[str] | None) -> Findings:
     nothing = session.repository.empty_view()
     paths = {path for pattern in patterns or ["."] for path in _matching(session, nothing, view, pattern)}
     findings = run_rules(Evidence(session.repository, nothing, view, is_sweep=True))
-    return Findings([finding for finding in findings if finding.path in paths], len(paths))
+    return Findings([finding for finding in findings if finding.path in paths], len(paths), _folder(session))
+
+
+def _folder(session: Session) -> str:
+    git = Git.at(session.root)
+    return git.prefix if git else ""
 
 
 def _matching(session: Session, before: View, after: View, pattern: str) -> list[str]:

@@ -63,7 +63,7 @@ def git_log(
         LoggedCommit(*_header(history, commit), [ChangedLines.of(change) for change in changes])
         for commit, changes in found[:limit]
     ]
-    return Log(commits, len(found), history.limit)
+    return Log(commits, len(found), history.limit(_earliest(since)))
 
 
 @operation(group=Group.HISTORY, example="ken git show HEAD", text=write_commit)
@@ -83,7 +83,7 @@ def git_show(
     history = History(session.repository, git)
     [commit] = history.commits_with_ids([git.resolve(revision)])
     files = [ChangedFile.of_diff(file) for file in committed(session.repository, git, commit)]
-    return ShownCommit(*_header(history, commit), history.body_of(commit), files)
+    return ShownCommit(*_header(history, commit), history.body_of(commit), files, history.limit_at([commit]))
 
 
 @operation(group=Group.HISTORY, example="ken git authors --since 6mo", text=write_authors, needs_graph=False)
@@ -101,7 +101,7 @@ def git_authors(
             work[history.author(commit)].append((commit, changes))
     authors = [_author(person, commits) for person, commits in work.items()]
     authors.sort(key=lambda one: (-one.commits, -one.added, one.email))
-    return Authors(authors[:limit], len(authors), history.limit)
+    return Authors(authors[:limit], len(authors), history.limit(_earliest(since)))
 
 
 @operation(group=Group.HISTORY, example="ken git owners shop/cart.py", text=write_owners, needs_graph=False)
@@ -123,7 +123,7 @@ def git_owners(
     owners = [
         Owner(one.name, one.email, one.commits, one.share, iso_time(one.last)) for one in ranked[:limit]
     ]
-    return Owners(owners, len(ranked), history.limit)
+    return Owners(owners, len(ranked), history.limit(_earliest(since)))
 
 
 @operation(group=Group.HISTORY, example="ken git branches", text=write_branches, needs_graph=False)
@@ -143,7 +143,7 @@ def _selected(
     session: Session, history: History, path: str | None, symbol: str | None, since: str | None
 ) -> list[tuple[Commit, list[FileChange]]]:
     """Commits, newest first, each with those of its changes that were asked about."""
-    earliest = None if since is None else parse_time(since)
+    earliest = _earliest(since)
     commits = [commit for commit in history.commits if earliest is None or commit.time >= earliest]
     repository = session.repository
     if symbol is not None:
@@ -161,6 +161,10 @@ def _selected(
     for commit, change in touches:
         changes[commit.id].append(change)
     return [(commit, changes[commit.id]) for commit in commits if commit.id in changes]
+
+
+def _earliest(since: str | None) -> int | None:
+    return None if since is None else parse_time(since)
 
 
 def _in_graph(session: Session, ref: str) -> bool:

@@ -77,8 +77,9 @@ def hotspots(
         for file, language in view.languages.items()
         if language not in NOT_CODE and file in scope and (tests or not is_test(file, session.config))
     ]
-    found = ranked(view, history, paths, None if since is None else parse_time(since))
-    return Hotspots([_data(spot) for spot in found[:limit]], len(found), history.limit)
+    earliest = None if since is None else parse_time(since)
+    found = ranked(view, history, paths, earliest)
+    return Hotspots([_data(spot) for spot in found[:limit]], len(found), history.limit(earliest))
 
 
 def _data(spot: Hotspot) -> HotFile:

@@ -9,7 +9,19 @@ from codeken.change.testing import tests_for_change, tests_for_symbols
 from codeken.core.errors import KenError
 from codeken.navigate.refs import folder_named, resolve
 from codeken.navigate.scope import Scope
-from codeken.operations import Base, Diff, Group, Limit, Page, Param, PathGlob, Ref, Session, operation
+from codeken.operations import (
+    Base,
+    Diff,
+    Group,
+    Limit,
+    Page,
+    Param,
+    PathGlob,
+    Ref,
+    Session,
+    counted,
+    operation,
+)
 from codeken.store.names import paths_under
 
 
@@ -36,7 +48,7 @@ def write_tests(result: TestsToRun, page: Page) -> None:
         return
     page.paths(rows)
     if result.total > len(rows):
-        page.remark(f"... {result.total - len(rows):,} more test files; raise --limit")
+        page.remark(f"... {counted(result.total - len(rows), 'more test file')}; raise --limit")
     elif not rows:
         page.remark(nothing)
 

@@ -109,12 +109,17 @@ class History:
         parents = {parent for commit in self.commits for parent in commit.parents.split()}
         return parents - {commit.id for commit in self.commits}
 
-    @cached_property
-    def limit(self) -> str | None:
-        """Why there may be older commits than these, or None if this is all of history."""
+    def limit(self, since: int | None = None) -> str | None:
+        """Why there may be older commits than these, or None if this is all of history since a time."""
+        if since is not None and self.commits and self.commits[-1].time < since:
+            return None
         if self._beyond:
             return f"only the newest {self.depth:,} commits are read; history_depth sets how many"
-        if any(commit.id in self._shallow_edge for commit in self.commits):
+        return self.limit_at(self.commits)
+
+    def limit_at(self, commits: Iterable[Commit]) -> str | None:
+        """Why what some commits changed is not known."""
+        if any(commit.id in self._shallow_edge for commit in commits):
             return "this clone is shallow; `git fetch --unshallow` brings the older commits"
         return None
 

@@ -110,4 +110,11 @@ class _Command:
         if self._as_json or self._operation.text is None:
             sys.stdout.write(json_text(result) + "\n")
         else:
-            print_lines(text_lines(self._operation, result, arguments, budget))
+            print_lines(text_lines(self._operation, result, arguments, budget, self._here()))
+
+    def _here(self) -> str:
+        """The current folder, from the root. Empty if it lies outside."""
+        root = self._session.root_if_any
+        with suppress(ValueError, OSError):
+            return Path.cwd().relative_to(root).as_posix() if root else ""
+        return ""

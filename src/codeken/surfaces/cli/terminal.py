@@ -40,7 +40,8 @@ def harmless(text: str) -> str:
 
 def print_lines(lines: list[Line]) -> None:
     if not sys.stdout.isatty():
-        sys.stdout.write(plain_text(lines))
+        sys.stdout.write(plain_text(line for line in lines if line.role != "remark"))
+        sys.stderr.write(harmless(plain_text(line for line in lines if line.role == "remark")))
         return
     lines = [line._replace(role="note") if line.role == "remark" else line for line in lines]
     lines = [line._replace(text=harmless(line.text)) for line in _aligned(lines)]

@@ -101,9 +101,7 @@ def _operation(name: str) -> Operation:
     if found := find_operation(name, Surface.MCP):
         return found
     if withheld := find_operation(name, Surface.CLI):
-        raise KenError(
-            f"{withheld.command} is not offered to agents; ask the user to run `{withheld.example}`"
-        )
+        raise KenError(f"`ken {withheld.command}` is not offered to agents; ask the user to run it")
     names = list(offered())
     hint = did_you_mean(name, names, f"use one of {', '.join(names)}")
     raise KenError(f'unknown operation "{name:.60}"; {hint}')
