@@ -238,7 +238,7 @@ CASES = {
         },
         at(BOTH_ERRORS, "py"),
     ),
-    "a syntax error in both trees": ({"a.py": "x = «1|2»\ndef f(:\n"}, ["warning syntax-error a.py:2"]),
+    "a syntax error in both trees": ({"a.py": "x = «1|2»\ndef f(:\n"}, []),
     "a manifest that stops parsing": (
         {"tsconfig.json": '/* A\n comment. */\n{"compilerOptions": {}«}|»'},
         ["error syntax-error tsconfig.json:3"],

@@ -102,7 +102,7 @@ function save() {}
         ("price.ts", "n: number", "n: number, rate: number", [("error", "call-mismatch", "Cart.vue:2")]),
         ("Cart.vue", 'const title = "Cart"', "defineProps<Props>()", []),
         ("Cart.vue", "function save() {}", "defineProps<{ save: () => void }>()", []),
-        ("Cart.vue", 'import Row from "./Row.vue";', "", []),
+        ("Cart.vue", 'import Row from "./Row.vue";', "", [("error", "missing-symbol", "Cart.vue:2")]),
     ],
 )
 def test_check_reads_a_template(repo, path, old, new, expected):

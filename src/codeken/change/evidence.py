@@ -159,6 +159,13 @@ class Evidence(Difference):
             self._supplied[language, specifier] = language.is_standard_module(specifier) or is_declared
         return self._supplied[language, specifier]
 
+    def imports_by_itself(self, path: str) -> bool:
+        """Whether the build adds the imports that a file lacks."""
+        after = self.after
+        return self.language_of(path).imports_by_itself(
+            filter(after.is_code, after.languages), after.interface
+        )
+
     @cached_property
     def replaced_files(self) -> set[str]:
         """Deleted files whose importers now get a module of that name from outside, as after a backport."""

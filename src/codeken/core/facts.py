@@ -35,6 +35,8 @@ CALL_MARK: Final = "()"
 """Follows the name of a method, in a language where a field may have the same name."""
 FIELD_MARK: Final = "#"
 """The same for the name of a field, where methods keep their plain names."""
+LITERAL_MARK: Final = "{}"
+"""Follows the key of a type, in that of a function whose keywords are the fields that a literal must name."""
 DELEGATE: Final = "*"
 """The member that holds what a pointer or a wrapper stands for. Members that it lacks are looked up there."""
 SCOPE_MARK: Final = "."
@@ -190,7 +192,7 @@ class Role(IntEnum):
     OVERRIDE = 6
     FIXTURE = 7
     CONSTRUCT = 8
-    """Reaches a constructor through a call of its class. Only edges have this role."""
+    """Reaches a constructor through a call of its class. A reference with this role is a literal."""
     REQUEST = 9
     """Reaches a handler over HTTP. Only edges have this role, and they are worked out when asked for."""
 

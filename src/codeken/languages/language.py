@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
-from codeken.core.facts import FileFacts, Interface
+from codeken.core.facts import FileFacts, Interface, Reference
 from codeken.core.symbols import Symbol
 
 
@@ -128,6 +128,10 @@ class Language(ABC):
     """Whether an import loads a file, so that a cycle of them matters."""
     checks_reads = True
     """Whether reading a member that does not exist fails."""
+    has_macros = False
+    """Whether any type may have members that its text does not show, so that only a near miss is telling."""
+    marks_macros = False
+    """Whether a file or a type is `open` wherever a macro is used on it."""
 
     @abstractmethod
     def extract(self, path: str, text: str, limits: ParseLimits) -> FileFacts:
@@ -169,6 +173,29 @@ class Language(ABC):
         """Whether a host may define a name that `is_builtin` leaves open; None where that is unlikely."""
         return True
 
+    def needs_import(self, name: str) -> bool | None:
+        """Whether a name is out of scope until a file imports or defines it.
+
+        True for a well-known name of the standard library, and None for any other that is out of scope.
+        """
+        return False
+
+    def needs_declaring(self, path: str) -> bool:
+        """Whether a file is compiled as a module only if another one imports it."""
+        return False
+
+    def imports_by_itself(self, paths: Iterable[str], read: Callable[[str], Interface]) -> bool:
+        """Whether the build adds the imports that a file lacks, going by the manifests among these files."""
+        return False
+
+    def asks_the_application(self, interface: Interface, reference: Reference) -> bool:
+        """Whether a name is in no scope of its file, and must be registered for the whole application."""
+        return False
+
+    def may_register(self, reference: Reference) -> bool:
+        """Whether a reference, in any file, may be to what registers such names."""
+        return False
+
     def is_standard_module(self, specifier: str) -> bool:
         return False
 
@@ -190,6 +217,10 @@ class Language(ABC):
 
     def sees_private(self, home: str, path: str) -> bool | None:
         """Whether a file may use what is private in the file `home`; None where that goes by class."""
+        return None
+
+    def is_from_outside(self, text: str, name: str) -> bool | None:
+        """Whether a line calls a member in a way that privacy forbids; None where the line cannot tell."""
         return None
 
     def is_module_attribute(self, name: str) -> bool:

@@ -16,7 +16,7 @@ from codeken.languages.keys import Key, declare_keys
 from codeken.languages.language import ParseLimits
 from codeken.languages.outlining import Outline, Outlined
 
-_CARGO_KEYS = ("lib", "bin", "dependencies", "dev-dependencies")
+_CARGO_KEYS = ("lib", "bin", "dependencies", "dev-dependencies", "build-dependencies", "target")
 _CARGO_MEMBERS = {"package": "name", "workspace": "dependencies"}
 _BRACKETS = {"table": "[{}]", "table_array_element": "[[{}]]"}
 

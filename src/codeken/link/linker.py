@@ -96,7 +96,7 @@ class _Linking:
         self._file = file
         self._frame = Frame(evaluator, file)
         self._diagnose = diagnose
-        self.diagnosis = Diagnosis(evaluator, file)
+        self.diagnosis = Diagnosis(evaluator, file, self._frame)
         self.edges: list[tuple[int, int, int, str, int, int]] = []
         self.guesses: list[tuple[int, int, str]] = []
         self.outside: list[Outside] = []
@@ -107,6 +107,10 @@ class _Linking:
         if role == Role.OVERRIDE:
             for symbol in overridden_by(self._evaluator, self._file, reference):
                 self._edge(reference, symbol, Role.OVERRIDE, Rule.SELF)
+            return
+        if role == Role.CONSTRUCT:
+            # Run always, since its look-ups say which edits concern this file.
+            self.diagnosis.check_fields(reference)
             return
         if role == Role.CALL and type(node) is Call:
             targets = self._frame.callees(node)

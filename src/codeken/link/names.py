@@ -133,12 +133,16 @@ class Names:
             return (Module(file),)
         if header.broken or language.is_module_attribute(name):
             return (ANYTHING,)
-        return (Missing(Lack.EXPORT, name, file.path, self._ask((self._is_closed, file), True), stem),)
+        return (Missing(Lack.EXPORT, name, file.path, self.is_closed(file), stem),)
 
     def _member_of_whole(self, whole: Targets, name: str, as_type: bool, language: Language) -> Targets:
         if name == language.default_export:
             return whole
         return self._evaluator.members.of(self._evaluator.value_of_all(whole), name, as_type)
+
+    def is_closed(self, file: File) -> bool:
+        """Whether the linker sees every name that a file defines or takes over."""
+        return self._ask((self._is_closed, file), True)
 
     def _is_closed(self, file: File) -> bool:
         header = file.header
@@ -148,7 +152,7 @@ class Names:
             module = self._evaluator.value_in(file, star)
             if type(module) is Namespace and module.closed and self._evaluator.shared.is_whole(module):
                 continue
-            if type(module) is not Module or not self._ask((self._is_closed, module.file), True):
+            if type(module) is not Module or not self.is_closed(module.file):
                 return False
         return True
 
@@ -169,7 +173,7 @@ class Names:
             return found
         if file.header.broken:
             return (ANYTHING,)
-        closed = is_builtin is False and self._ask((self._is_closed, file), True)
+        closed = is_builtin is False and self.is_closed(file)
         return (Missing(Lack.NAME, bare_name(name), file.path, closed),)
 
     def _ambient(self, language: Language, folder: str, name: str, as_type: bool = False) -> Targets:

@@ -14,6 +14,10 @@ CALL_MISMATCH = "call-mismatch"
 UNIMPLEMENTED = "unimplemented"
 NOT_CALLABLE = "not-callable"
 """No rule of its own: an inferred type proves this only of what used to be a function."""
+UNBOUND = "unbound"
+"""No rule of its own: a name that the site starts from is in no scope."""
+LACKING_FIELD = "lacking-field"
+"""No rule of its own: a literal leaves out a field, if its type is the one that is built."""
 
 
 class Proof(IntEnum):
@@ -38,7 +42,7 @@ class Problem(NamedTuple):
     missing: Missing | None = None
     role: Role = Role.READ
     callee: int = 0
-    """The symbol of the function that a call does not fit."""
+    """The symbol of the function that a call does not fit, or of the type that a literal does not."""
 
     @classmethod
     def at(cls, reference: Reference, rule: str, message: str, proof: Proof) -> Problem:

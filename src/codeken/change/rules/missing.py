@@ -33,9 +33,15 @@ def findings(evidence: Evidence) -> Iterator[Finding]:
             if loss
             else (_on_its_own(evidence, path, problem), problem.message)
         )
-        if severity:
+        if severity and not _may_be_imported_by_the_build(evidence, path, problem, loss):
             severity = WARNING if evidence.is_newly_broken(path) else severity
             yield Finding(problem.rule, severity, path, problem.line, message)
+
+
+def _may_be_imported_by_the_build(evidence: Evidence, path: str, problem: Problem, loss: Loss | None) -> bool:
+    if problem.missing is None or problem.missing.lack != Lack.NAME or (loss and loss.is_gone):
+        return False
+    return evidence.imports_by_itself(path)
 
 
 def _with_a_loss(evidence: Evidence, path: str, problem: Problem, loss: Loss) -> tuple[str, str]:
@@ -123,7 +129,7 @@ def _of_a_possible_global(evidence: Evidence, path: str, missing: Missing) -> st
     """A host can define any global, but hardly one that the file used to import."""
     name, before = missing.name, evidence.before
     is_global = evidence.language_of(path).is_host_global(name)
-    if is_global or evidence.after.interface(path).unchecked:
+    if is_global or (evidence.after.interface(path).unchecked and _is_compiled(evidence, path)):
         return ""
     if before.is_code(path) and type(before.interface(path).definitions.get(name)) is ForwardDef:
         return ERROR if missing not in evidence.old_lacks else ""

@@ -11,7 +11,7 @@ from codeken.change.evidence import Evidence, Loss
 from codeken.change.findings import ERROR, WARNING, Finding
 from codeken.core.facts import ANY_MEMBER, Role
 from codeken.core.symbols import FILE_KIND, Symbol, file_symbol_id
-from codeken.link.problems import BROKEN_IMPORT, MISSING_SYMBOL
+from codeken.link.problems import BROKEN_IMPORT, MISSING_SYMBOL, UNBOUND
 
 
 def findings(evidence: Evidence) -> Iterator[Finding]:
@@ -21,8 +21,9 @@ def findings(evidence: Evidence) -> Iterator[Finding]:
             continue
         links = evidence.after.links(path)
         linked = {(line, name) for _, _, line, name, _, _ in links.edges}
-        judged = {(problem.line, problem.name) for problem in links.problems if problem.missing}
-        outside = {(problem.line, problem.name) for problem in links.problems} - judged
+        problems = [problem for problem in links.problems if problem.rule != UNBOUND]
+        judged = {(problem.line, problem.name) for problem in problems if problem.missing}
+        outside = {(problem.line, problem.name) for problem in problems} - judged
         names_a_deleted_file = {line for line, name in outside | judged if name in _deleted_modules(gone)}
         for reference in evidence.after.references(path):
             loss, site = gone.get((reference.source, reference.name)), (reference.line, reference.name)

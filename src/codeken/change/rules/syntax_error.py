@@ -22,17 +22,26 @@ def findings(evidence: Evidence) -> Iterator[Finding]:
         line, old_path = after.error_line(path), old_paths.get(path, path)
         if not line:
             continue
-        if before.error_line(old_path):
-            message = "this could not be parsed before the change either, so the file was not checked in full"
-            yield Finding(RULE, WARNING, path, line, message)
-        elif conflict := _conflict_line(_text(evidence, path)):
+        text, old_line = _text(evidence, path), before.error_line(old_path)
+        old_text = (before.text(old_path) or "") if old_line else ""
+        conflict = _conflict_line(text)
+        if conflict and not _conflict_line(old_text):
             yield Finding(RULE, ERROR, path, conflict, "a merge conflict is not resolved")
+        elif old_line:
+            if line != old_line and _is_new(text, line, old_text):
+                yield Finding(RULE, WARNING, path, line, "this line cannot be parsed")
         elif before.is_code(old_path) and before.interface(old_path).manifest is not None:
             yield Finding(RULE, ERROR, path, line, "this cannot be parsed, so none of its settings apply")
         else:
             yield Finding(
                 RULE, WARNING, path, line, "this cannot be parsed, so uses of this file are not checked"
             )
+
+
+def _is_new(text: str, line: int, old_text: str) -> bool:
+    """In a file that never parsed, only an error on a line that the change wrote is news."""
+    written = "".join(text.split("\n")[line - 1 : line]).strip()
+    return written not in map(str.strip, old_text.split("\n"))
 
 
 def _text(evidence: Evidence, path: str) -> str:

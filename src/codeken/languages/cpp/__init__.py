@@ -31,7 +31,7 @@ class CFamily(Language):
     constructor = CONSTRUCTOR
     call_member = "operator()"
     compiled = overloads_by_type = unbound_is_outside = True
-    imports_files = True
+    imports_files = has_macros = True
     inherits_overloads = False
 
     def __init__(self, is_cpp: bool) -> None:

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable, Iterable
 from pathlib import Path
-from posixpath import dirname, join
+from posixpath import basename, dirname, join
 
-from codeken.core.facts import CALL_MARK, SCOPE_MARK, FileFacts
+from codeken.core.expressions import UNKNOWN
+from codeken.core.facts import CALL_MARK, SCOPE_MARK, FileFacts, Interface, VariableDef
 from codeken.languages.language import Language, Layout, Location, NoModule, Package, ParseLimits, SharedScope
 from codeken.languages.plain import text_facts
 
@@ -22,6 +24,17 @@ _BUILTINS = frozenset(
     uint uint8 uint16 uint32 uint64 uintptr _
     """.split()  # noqa: SIM905
 )
+_STANDARD_PACKAGES = frozenset(
+    """
+    bufio bytes cmp context crypto/rand crypto/sha256 crypto/tls database/sql encoding/base64 encoding/binary
+    encoding/hex encoding/json errors flag fmt io io/fs log log/slog maps math math/rand net net/http
+    net/http/httptest net/url os os/exec os/signal path path/filepath reflect regexp runtime slices sort
+    strconv strings sync sync/atomic syscall testing time unicode unicode/utf8 unsafe
+    """.split()  # noqa: SIM905
+)
+_STANDARD_NAMES = frozenset(map(basename, _STANDARD_PACKAGES))
+_REQUIRED = re.compile(r"""^[ \t]*(?:require[ \t]+)?["`]?([^\s"`]+)["`]?[ \t]+v\d""", re.MULTILINE)
+_DEPENDENCY = "dependency::"
 
 
 def scope_name(folder: str, specifier: str = OWN_PACKAGE) -> str:
@@ -59,6 +72,23 @@ class Go(Language):
     def is_builtin(self, name: str) -> bool | None:
         return name in _BUILTINS
 
+    def needs_import(self, name: str) -> bool | None:
+        return False if name in _BUILTINS else name in _STANDARD_NAMES or None
+
+    def needs_declaring(self, path: str) -> bool:
+        return "/testdata/" in f"/{path}" or "/_" in f"/{path}"
+
+    def is_standard_module(self, specifier: str) -> bool:
+        return specifier in _STANDARD_PACKAGES
+
+    def is_dependency(self, specifier: str, paths: Iterable[str], read: Callable[[str], Interface]) -> bool:
+        """A module of the repository counts too, since it may hold generated packages."""
+        modules = []
+        for interface in (read(path) for path in paths if basename(path) == "go.mod"):
+            modules += [key.removeprefix(_DEPENDENCY) for key in interface.definitions]
+            modules += (interface.manifest or {}).values()
+        return any(f"{specifier}/".startswith(f"{module}/") for module in modules)
+
 
 def _folder_of(layout: Layout, importer: str, specifier: str) -> str | None:
     """Every module of the repository counts, as under `go.work` or `replace`. The longest name wins."""
@@ -75,6 +105,9 @@ class GoMod(Language):
     def extract(self, path: str, text: str, limits: ParseLimits) -> FileFacts:
         facts, module = text_facts(path, text), _MODULE.search(text)
         facts.interface.manifest = {"module": module[1]} if module else None
+        # As definitions they are apart from the manifest, so that a new dependency relinks nothing.
+        for required in _REQUIRED.findall(text):
+            facts.interface.definitions[_DEPENDENCY + required] = VariableDef(0, UNKNOWN)
         return facts
 
 

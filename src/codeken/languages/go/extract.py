@@ -8,12 +8,12 @@ import tree_sitter_go
 from tree_sitter import Language, Node
 
 from codeken.core import expressions as e
-from codeken.core.facts import SCOPE_MARK, FileFacts, ForwardDef, Role
+from codeken.core.facts import LOCAL_MARK, SCOPE_MARK, FileFacts, ForwardDef, Role
 
 # `code` registers the nodes that it reads.
-from codeken.languages.go import OUTSIDE_TESTS, OWN_PACKAGE, code, scope_name  # noqa: F401
+from codeken.languages.go import GO, OUTSIDE_TESTS, OWN_PACKAGE, code, scope_name  # noqa: F401
 from codeken.languages.go.builds import is_built_by_default
-from codeken.languages.go.walk import NODES, PACKAGE_MARK, GoWalk
+from codeken.languages.go.walk import NODES, PACKAGE_MARK, UNNAMED_IMPORTS, GoWalk
 from codeken.languages.language import ParseLimits
 from codeken.languages.toolkit.comments import doc_before
 from codeken.languages.toolkit.syntax import parse
@@ -41,8 +41,11 @@ def extract(path: str, text: str, limits: ParseLimits) -> FileFacts:
     walk.facts.define(own_name, ForwardDef(0, walk.facts.add(e.Imported(own))))
     walk.facts.share(f"{walk.shared_scope}.{own_name}", own_name)
     walk.facts.describe_file(doc_before(source, clause.start_byte) if clause else "")
-    walk.imported = []
+    walk.imported, walk.unused = [], set()
     walk.visit_children(syntax.root)
+    walk.walk_waiting_bodies()
+    if not walk.unused:  # Left undefined, it may hold any name.
+        walk.facts.define(UNNAMED_IMPORTS, ForwardDef(0, walk.facts.add(e.Imported(own))))
     return walk.finish()
 
 
@@ -55,5 +58,9 @@ def _import(walk: GoWalk, node: Node) -> None:
     if alias == ".":
         walk.facts.interface.stars.append(package)
         return
-    walk.bind(alias or _VERSION.sub("", specifier).rpartition("/")[2], package)
-    walk.imported += [] if alias else [package]
+    name = alias or _VERSION.sub("", specifier).rpartition("/")[2]
+    walk.bind(name, package)
+    walk.facts.define(LOCAL_MARK + name, ForwardDef(0, package))
+    if not alias:
+        walk.imported.append(package)
+        walk.unused |= set() if GO.is_standard_module(specifier) else {package}

@@ -16,6 +16,8 @@ TYPES: Handlers[GoWalk] = Handlers()
 
 KEY = "__key__"
 PACKAGE_MARK = "<package"
+UNNAMED_IMPORTS = "<imports>"
+"""The key of what the file's imports give under other names than their paths suggest."""
 
 
 class GoWalk(TypedWalk):
@@ -24,16 +26,20 @@ class GoWalk(TypedWalk):
     shared_scope = ""
     imported: list[Expr]
     """The packages that are imported under their own names."""
+    unused: set[Expr]
+    """Those of them that no code has named so far. Go refuses an unused import, so they go by other names."""
 
     def qualifier(self, token: Node) -> Expr:
         """What stands before a dot. If nothing has that name, it is a package that goes by another."""
         name = self.text(token)
         if (local := self.scope.find(name)) is not None:
+            self.unused.discard(local.declared)
             return local.declared
         tolerant, self.tolerant = self.tolerant, self.tolerant or name.islower()
         named = self.read_name(token)
         self.tolerant = tolerant
         packages = [self.facts.member(one, name + PACKAGE_MARK) for one in self.imported if name.islower()]
+        packages += [self.facts.member(self.facts.defined(UNNAMED_IMPORTS), name)] if packages else []
         return self.facts.first_of([named, *packages], fallback=0)
 
     def read_own_name(self, token: Node, role: Role = Role.READ) -> Expr:

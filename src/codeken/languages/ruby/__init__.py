@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from pathlib import Path
 from posixpath import commonpath, join, normpath
 
 from codeken.core.facts import FileFacts
+from codeken.core.symbols import Symbol
 from codeken.languages.language import (
     Language,
     Layout,
@@ -69,6 +71,17 @@ class Ruby(Language):
 
     def is_called_implicitly(self, name: str) -> bool:
         return name in _HOOKS
+
+    def is_private(self, symbol: Symbol) -> bool:
+        """`private` does not reach what an alias or a library's macro defines below it."""
+        return not symbol.exported and symbol.signature.startswith(("def ", "attr_"))
+
+    def is_from_outside(self, text: str, name: str) -> bool | None:
+        """A private method refuses any receiver but `self`, even in its own class. `send` gets past that."""
+        word = rf"{re.escape(name)}(?![\w?!])"
+        mentions = re.findall(rf"(?<![\w@]){word}", text)
+        receivers = re.findall(rf"(\w*+)&?\.{word}(?!\s*+=[^=~>])", text)
+        return bool(receivers) and len(receivers) == len(mentions) and "self" not in receivers
 
 
 def scope_name(qualified: str) -> str:

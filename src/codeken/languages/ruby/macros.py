@@ -19,7 +19,7 @@ from codeken.languages.ruby.methods import (
     read_function,
     refer_to_overridden,
 )
-from codeken.languages.ruby.walk import CONSTANT_NODES, Opening, RubyWalk
+from codeken.languages.ruby.walk import CONSTANT_NODES, Opening, RubyWalk, method_key
 from codeken.languages.toolkit.builder import one_line
 from codeken.languages.toolkit.scopes import Kind
 from codeken.languages.toolkit.walk import children
@@ -125,9 +125,22 @@ def _visibility(walk: RubyWalk, opening: Opening, name: str, arguments: list[Nod
             walk.visit(argument)
         _refer_to_method(walk, opening.itself if is_of_class else member_receiver(context), argument)
         method = walk.literal_name(argument)
+        if name != "module_function" and not context.is_conditional:
+            key = context.key_of(
+                method or walk.text_in(argument, "name"), is_of_class or context.is_singleton
+            )
+            _set_privacy(walk, key, name.startswith("private"))
         if name == "module_function" and context.key_of(method, False) in definitions:
             definitions[context.key_of(method, True)] = definitions[context.key_of(method, False)]
     return True
+
+
+def _set_privacy(walk: RubyWalk, key: str, is_private: bool) -> None:
+    definition = walk.facts.definitions.get(key)
+    symbol = walk.members.get(definition.symbol) if definition else None
+    # A reader and its writer are one symbol, which goes by the reader.
+    if symbol and key.endswith(method_key(symbol.short_name)):
+        symbol.exported = not is_private
 
 
 @_macro("private_constant")

@@ -71,6 +71,8 @@ class RubyWalk(DynamicWalk):
     def __init__(self, path: str, original: bytes, syntax: Syntax) -> None:
         super().__init__(path, original, syntax)
         self.context = Context()
+        self.members: dict[int, Symbol] = {}
+        """The symbols so far by id, since a later line can make one private."""
 
     @contextmanager
     def within(self, context: Context) -> Iterator[None]:
@@ -157,6 +159,7 @@ class RubyWalk(DynamicWalk):
         sort = f"singleton {kind}" if self.context.is_singleton else kind
         symbol = self.facts.symbol(sort, name, parent, span, signature, doc, exported, self.scope.symbol)
         symbol.kind = kind
+        self.members[symbol.id] = symbol
         return symbol
 
     def _comment_above(self, node: Node) -> str:

@@ -12,7 +12,8 @@ from codeken.core.facts import FIELD_MARK, Role
 from codeken.languages.rust.definitions import INDEXED
 from codeken.languages.rust.items import ITEMS, define_items
 from codeken.languages.rust.patterns import bind_pattern
-from codeken.languages.rust.walk import NODES, RustWalk, grammar
+from codeken.languages.rust.standard import TAKE_EXPRESSIONS
+from codeken.languages.rust.walk import IN_A_MACRO, NODES, PASSED_TO_A_MACRO, RustWalk, grammar
 from codeken.languages.toolkit.scopes import Kind, Scope
 from codeken.languages.toolkit.typed import ITEM
 from codeken.languages.toolkit.walk import children, first_child
@@ -21,6 +22,7 @@ _PATHS = ("identifier", "scoped_identifier", "self", "generic_function")
 # What common macros put around their arguments: `=>`, `;`, `name:`, and the `%` and `?` of logging.
 _SEPARATORS = re.compile(rb"=>|;|(?<=\w):(?=\s)")
 _SIGILS = re.compile(rb"(?<=[=,(\s])[%?](?=[\w&])")
+_WORD = re.compile(r"\w++")
 _NEVER_RETURN = ("panic", "unreachable", "unimplemented", "todo", "bail")
 _LONGEST_MACRO_CALL = 20_000
 
@@ -42,11 +44,21 @@ def _nothing_to_read(walk: RustWalk, node: Node) -> None:
 def _block(walk: RustWalk, node: Node) -> Expr:
     parts, value = children(node), NOTHING
     with walk.inside():
+        for part in parts:
+            _note_what_a_macro_may_define(walk, part)
         if items := [part for part in parts if part.type in ITEMS]:
             define_items(walk, items)
         for part in parts:
             value = walk.visit(part)
     return value
+
+
+def _note_what_a_macro_may_define(walk: RustWalk, statement: Node) -> None:
+    call = statement.child(0) if statement.type == "expression_statement" else statement
+    if call is None or call.type != "macro_invocation" or walk.text(call.child(0)) in TAKE_EXPRESSIONS:
+        return
+    for word in _WORD.findall(walk.text(call.children[-1])):
+        walk.bind(word + PASSED_TO_A_MACRO, UNKNOWN)
 
 
 @NODES.on("expression_statement")
@@ -146,9 +158,13 @@ def _call(walk: RustWalk, node: Node) -> Expr:
 @NODES.on("struct_expression")
 def _struct(walk: RustWalk, node: Node) -> Expr:
     named = walk.path(walk.segments(node.children[0]), Role.TYPE, as_type=True)
-    instance = walk.facts.instance(named)
-    for field in children(node.child_by_field_name("body")):
-        token = field.child_by_field_name("field") or first_child(field)
+    instance, fields = walk.facts.instance(named), children(node.child_by_field_name("body"))
+    tokens = [field.child_by_field_name("field") or first_child(field) for field in fields]
+    if all(
+        field.type.endswith("field_initializer") and not field.type.startswith("base") for field in fields
+    ):
+        walk.refer_to_literal(node, named, [walk.text(token) for token in tokens])
+    for field, token in zip(fields, tokens, strict=True):
         expected = (
             UNKNOWN
             if field.type.startswith(("base", "attr"))
@@ -220,7 +236,10 @@ def _macro(walk: RustWalk, node: Node) -> Expr:
     token = walk.segments(node.children[0])[-1]
     name = walk.text(token)
     walk.record_call(e.Call(walk.macro(name), spreads_positions=True), token)
-    first = [*_macro_arguments(walk, node.children[-1]), UNKNOWN][0]
+    is_plain = name in TAKE_EXPRESSIONS
+    if node.children[-1].children[0].type == "{":  # The grammar may join it to the next statement.
+        _note_what_a_macro_may_define(walk, node)
+    first = [*_macro_arguments(walk, node.children[-1], is_plain), UNKNOWN][0]
     if name in _NEVER_RETURN:
         return NOTHING
     if name == "ready":
@@ -228,7 +247,7 @@ def _macro(walk: RustWalk, node: Node) -> Expr:
     return walk.facts.builtin("Vec", first) if name == "vec" else first if name in ("dbg", "pin") else UNKNOWN
 
 
-def _macro_arguments(walk: RustWalk, tokens: Node) -> list[Expr]:
+def _macro_arguments(walk: RustWalk, tokens: Node, is_plain: bool) -> list[Expr]:
     """The grammar leaves them as tokens, so they are parsed again, as the arguments of a call."""
     text = walk.source[tokens.start_byte + 1 : tokens.end_byte - 1]
     if len(text) > _LONGEST_MACRO_CALL:
@@ -242,8 +261,15 @@ def _macro_arguments(walk: RustWalk, tokens: Node) -> list[Expr]:
     call = None if root.has_error else first_child(first_child(root))
     tolerant, walk.tolerant = walk.tolerant, walk.tolerant or root.has_error
     with walk.embedded(source, walk.line(tokens)), walk.inside():
-        values = [
-            walk.visit(one) for one in children(call.child_by_field_name("arguments") if call else root)
-        ]
+        if not is_plain:
+            walk.bind(IN_A_MACRO, UNKNOWN)
+        given = children(call.child_by_field_name("arguments") if call else root)
+        values = [walk.visit(_without_its_name(one) if is_plain else one) for one in given]
     walk.tolerant = tolerant
     return values if call else []
+
+
+def _without_its_name(argument: Node) -> Node | None:
+    """`width = 8` names an argument of a format, and assigns nothing."""
+    is_named = argument.type == "assignment_expression" and argument.children[0].type == "identifier"
+    return argument.child_by_field_name("right") if is_named else argument

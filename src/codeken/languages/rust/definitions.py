@@ -12,10 +12,12 @@ from codeken.core.expressions import NOTHING, UNKNOWN, Expr
 from codeken.core.facts import (
     DELEGATE,
     FIELD_MARK,
+    LITERAL_MARK,
     AliasDef,
     Binding,
     ClassDef,
     Form,
+    FunctionDef,
     Parameter,
     Passing,
     Role,
@@ -24,6 +26,7 @@ from codeken.core.facts import (
 )
 from codeken.core.symbols import Symbol
 from codeken.languages.rust.patterns import bind_pattern
+from codeken.languages.rust.standard import ADDS_NO_MEMBERS
 from codeken.languages.rust.types import type_parameters
 from codeken.languages.rust.walk import RustWalk
 from codeken.languages.toolkit.scopes import Kind
@@ -39,6 +42,7 @@ _IMPLIED_MEMBERS = {
     ("IntoIterator", "Item"): ITEM,
     ("Index", "Output"): INDEXED,
 }
+_CONDITION = re.compile(r"\bcfg\s*+\(")
 _DERIVED = re.compile(r"derive\([^)]*\)")
 
 
@@ -98,19 +102,23 @@ def define_alias(walk: RustWalk, node: Node, key: str) -> None:
 def define_data_type(walk: RustWalk, item: Item, key: str) -> None:
     facts, node = walk.facts, item.node
     symbol = walk.type_symbols[key] = new_symbol(walk, "enum" if node.type == "enum_item" else "class", node)
+    is_one_of_several = key in facts.definitions
     # Any trait may give it members, through a blanket `impl` or a derive.
     definition = facts.definitions[key] = ClassDef(
         symbol.id, Form.CLASS, altered=True, parts=f"rust:{symbol.short_name}+"
     )
+    definition.open = not all(ADDS_NO_MEMBERS.match(walk.text(attribute)) for attribute in item.attributes)
     with walk.inside(Kind.BLOCK, key, symbol) as scope:
         definition.type_parameters = type_parameters(walk, node)
         scope.receiver = facts.instance(facts.defined(key), *definition.type_parameters)
         body = node.child_by_field_name("body")
         if node.type != "enum_item":
             _define_fields(walk, key, body, are_symbols=True)
+        if node.type == "struct_item":
+            _define_literal(walk, key, body, is_one_of_several)
         for variant in children(body):
             if variant.type == "enum_variant":
-                _define_variant(walk, key, variant)
+                _define_variant(walk, key, variant, is_one_of_several)
         derived = " ".join(_DERIVED.findall(" ".join(map(walk.text, item.attributes))))
         if "Clone" in derived:
             own = Parameter("self", Passing.POSITION)
@@ -133,8 +141,24 @@ def _define_fields(walk: RustWalk, key: str, body: Node | None, are_symbols: boo
     return values
 
 
-def _define_variant(walk: RustWalk, enum_key: str, variant: Node) -> None:
+def _define_literal(walk: RustWalk, key: str, body: Node | None, is_one_of_several: bool) -> None:
+    """The fields that a literal must name. What `cfg` may leave out or replace is not asked for."""
+    if is_one_of_several or body is None or body.type != "field_declaration_list":
+        walk.facts.definitions.pop(key + LITERAL_MARK, None)
+        return
+    fields, is_optional = [], False
+    for part in children(body):
+        if part.type == "field_declaration":
+            fields.append(Parameter(walk.text_in(part, "name"), Passing.KEYWORD, is_optional))
+            is_optional = False
+        else:
+            is_optional |= _CONDITION.search(walk.text(part)) is not None
+    walk.facts.definitions[key + LITERAL_MARK] = FunctionDef(0, (Signature(0, tuple(fields)),))
+
+
+def _define_variant(walk: RustWalk, enum_key: str, variant: Node, is_one_of_several: bool) -> None:
     key, body = f"{enum_key}.{walk.text_in(variant, 'name')}", variant.child_by_field_name("body")
+    _define_literal(walk, key, body, is_one_of_several or key in walk.facts.definitions)
     symbol = new_symbol(walk, "constant", variant, exported=True)
     with walk.inside(symbol=symbol) as scope:
         values = _define_fields(walk, key, body, are_symbols=False)
@@ -172,6 +196,9 @@ def define_impl(walk: RustWalk, node: Node) -> None:
     owner = walk.text(walk.segments(named)[-1]) if named else ""
     key = facts.new_key(f"{walk.scope.key_for(owner)}+")
     definition = facts.definitions[key] = ClassDef(0, Form.PART, altered=True)
+    definition.open = any(
+        one.type == "macro_invocation" for one in children(node.child_by_field_name("body"))
+    )
     facts.share(f"rust:{walk.original_names.get(owner, owner)}+", key)
     with walk.inside(Kind.BLOCK, key) as scope:
         definition.type_parameters = type_parameters(walk, node)

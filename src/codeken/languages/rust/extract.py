@@ -14,6 +14,7 @@ from codeken.languages.rust.walk import RustWalk, grammar
 from codeken.languages.toolkit.syntax import parse
 
 _MODULE_DOC = re.compile(r"^//! ?(.*)", re.MULTILINE)
+_DERIVES_A_BUILDER = re.compile(rb"derive\s*+\([^)]*Builder\b")
 
 
 def extract(path: str, text: str, limits: ParseLimits) -> FileFacts:
@@ -22,6 +23,6 @@ def extract(path: str, text: str, limits: ParseLimits) -> FileFacts:
     walk = RustWalk(path, source, syntax)
     walk.facts.describe_file("\n".join(_MODULE_DOC.findall(text[:4000])))
     # A derive or an attribute can make a type beside the one that it stands on, such as a builder.
-    walk.facts.interface.open = b"proc_macro" in source or b"Builder)" in source or b"Builder," in source
+    walk.facts.interface.open = b"proc_macro" in source or _DERIVES_A_BUILDER.search(source) is not None
     define_items(walk, syntax.root.named_children)
     return walk.finish()

@@ -11,7 +11,7 @@ from tree_sitter import Node, Parser, Range
 
 from codeken.core import expressions as e
 from codeken.core.facts import TYPE_MARK, ClassDef, Form, ForwardDef, Parameter, Passing, Role, Signature
-from codeken.languages.rust import definitions
+from codeken.languages.rust import definitions, standard
 from codeken.languages.rust.definitions import FUNCTIONS, Item, new_symbol
 from codeken.languages.rust.modules import MACROS
 from codeken.languages.rust.walk import MACRO_MARK, RustWalk, grammar
@@ -20,13 +20,6 @@ from codeken.languages.toolkit.walk import children, first_child
 
 _DATA_TYPES = ("struct_item", "enum_item", "union_item")
 _MARKS = {"mod_item": TYPE_MARK, "macro_definition": MACRO_MARK}
-_STANDARD_MACROS = frozenset(
-    """
-    assert assert_eq assert_ne cfg concat dbg debug_assert debug_assert_eq debug_assert_ne env eprint eprintln
-    file format format_args include line matches panic print println stringify todo unimplemented unreachable
-    vec write writeln
-    """.split()  # noqa: SIM905
-)
 _NAMED = frozenset(
     {*FUNCTIONS, *_DATA_TYPES, *_MARKS, "trait_item", "type_item", "const_item", "static_item"}
 )
@@ -130,6 +123,7 @@ def _define_use(walk: RustWalk, use: Use, key: str) -> None:
     if use.name != "*":
         walk.original_names[use.name] = last
         if key:
+            walk.has_varying_imports |= key in facts.definitions
             facts.definitions.setdefault(key, ForwardDef(0, target))
     elif walk.scope is walk.module:
         facts.interface.stars.append(target)
@@ -166,7 +160,7 @@ def _define(walk: RustWalk, item: Item, key: str) -> None:
         )
         walk.add_overload(key, Signature(symbol.id, (Parameter("", Passing.OTHER_POSITIONS),)))
         # One that is named like a standard macro, or lies among tests, seldom leaves its own module.
-        is_private = walk.text(token) in _STANDARD_MACROS or walk.modules[-1][0] in ("test", "tests")
+        is_private = walk.text(token) in standard.MACROS or walk.modules[-1][0] in ("test", "tests")
         if not walk.scope.is_local and (item.has(walk, "macro_export") or not is_private):
             walk.facts.share(f"{MACROS}.{walk.text(token)}{MACRO_MARK}", key)
 

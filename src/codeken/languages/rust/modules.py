@@ -76,6 +76,13 @@ def _table(manifest: Any, key: str) -> dict[str, Any]:
     return value if isinstance(value, dict) else {}
 
 
+def dependencies(manifest: Any) -> set[str]:
+    """The names that a manifest's dependencies have in code."""
+    holders = [manifest, _table(manifest, "workspace"), *_table(manifest, "target").values()]
+    tables = [_table(holder, f"{sort}dependencies") for holder in holders for sort in ("", "dev-", "build-")]
+    return {name.replace("-", "_") for table in tables for name in table}
+
+
 def _library(layout: Layout, home: str, manifest: dict[str, Any]) -> ModuleFile | None:
     return _first(layout, [normpath(join(home, str(_table(manifest, "lib").get("path", "src/lib.rs"))))])
 

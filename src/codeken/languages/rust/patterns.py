@@ -52,6 +52,9 @@ def _bind_fields(walk: RustWalk, pattern: Node, subject: Expr) -> None:
         else walk.any_of([facts.instance(named), named])
     )
     whole = walk.any_of([subject, made])
+    parts = [part for _, part in _positions(pattern) if not part.is_extra]
+    if not is_tuple and all(part.type == "field_pattern" for part in parts):
+        walk.refer_to_literal(pattern, named, [walk.text_in(part, "name") for part in parts])
 
     def field(name: str) -> Expr:
         return facts.first_of(

@@ -10,7 +10,7 @@ from tree_sitter import Language, Node
 
 from codeken.core import expressions as e
 from codeken.core.expressions import UNKNOWN, Expr
-from codeken.core.facts import TYPE_MARK, Role
+from codeken.core.facts import LITERAL_MARK, TYPE_MARK, Role
 from codeken.core.symbols import Symbol
 from codeken.languages.rust.modules import folder_of_children, is_crate_root
 from codeken.languages.toolkit.syntax import Syntax
@@ -21,6 +21,10 @@ NODES: Handlers[RustWalk] = Handlers()
 TYPES: Handlers[RustWalk] = Handlers()
 
 MACRO_MARK = "!"
+IN_A_MACRO = "<macro"
+"""Bound in the arguments of a macro that may give them any meaning."""
+PASSED_TO_A_MACRO = "?"
+"""Follows a word that such a macro was given, and so may have defined for the rest of the block."""
 _SCOPED = ("scoped_identifier", "scoped_type_identifier")
 _GENERIC = ("generic_type", "generic_type_with_turbofish", "generic_function")
 
@@ -41,6 +45,8 @@ class RustWalk(TypedWalk):
         self.original_names: dict[str, str] = {}
         """What each name that `use ... as` gave was called."""
         self.type_symbols: dict[str, Symbol] = {}
+        self.has_varying_imports = False
+        """Some name is imported twice, as it is for several builds."""
 
     @property
     def folder_of_children(self) -> str:
@@ -118,9 +124,24 @@ class RustWalk(TypedWalk):
         if module is not None and (is_prefix or self.scope.find(first) is None):
             return module.declared, 1
         named = self.lookup(first, as_type=as_type or is_prefix)[0]
+        if type(facts.nodes[named]) is not e.Defined and self._may_be_a_macros(first):
+            named = facts.first_of([named, UNKNOWN], fallback=0)
         if (is_prefix or as_type) and first[:1].islower() and self._is_unbound(first):
             named = facts.first_of([named, facts.add(e.Imported(first))])
         return named, 1
+
+    def _may_be_a_macros(self, name: str) -> bool:
+        return self.is_in_a_macro or self.scope.find(name + PASSED_TO_A_MACRO) is not None
+
+    @property
+    def is_in_a_macro(self) -> bool:
+        return self.is_embedded and self.scope.find(IN_A_MACRO) is not None
+
+    def refer_to_literal(self, node: Node, named: Expr, fields: list[str]) -> None:
+        """A struct's literal or pattern that has no `..`, and so must name every field."""
+        if not (self.is_in_a_macro or self.has_varying_imports or node.has_error):
+            literal = e.Call(named, (UNKNOWN,) * len(fields), tuple(fields))
+            self.refer(self.facts.add(literal), Role.CONSTRUCT, LITERAL_MARK, node)
 
     def _is_unbound(self, name: str) -> bool:
         return type(self.facts.nodes[self.lookup(name, as_type=True)[0]]) is not e.Defined

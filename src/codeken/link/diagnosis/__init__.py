@@ -7,17 +7,20 @@ from typing import TYPE_CHECKING
 from codeken.core.facts import Reference, Role
 from codeken.link.diagnosis.calls import CallChecks
 from codeken.link.diagnosis.classes import ClassChecks
+from codeken.link.diagnosis.unbound import UnboundChecks
 from codeken.link.problems import BROKEN_IMPORT, MISSING_SYMBOL, Problem, Proof
 from codeken.link.tree import Declaration, File
 from codeken.link.values import External, Lack, Missing, Targets
 
 if TYPE_CHECKING:
-    from codeken.link.evaluate import Evaluator
+    from codeken.link.evaluate import Evaluator, Frame
 
 
 class Diagnosis:
-    def __init__(self, evaluator: Evaluator, file: File) -> None:
+    def __init__(self, evaluator: Evaluator, file: File, frame: Frame) -> None:
         self._file = file
+        self._frame = frame
+        self._unbound = UnboundChecks(evaluator, file, frame)
         self._calls = CallChecks(evaluator, file)
         self._classes = ClassChecks(evaluator, file)
         self.problems: list[Problem] = []
@@ -31,6 +34,9 @@ class Diagnosis:
     def check_literal(self, reference: Reference) -> None:
         self.problems += self._classes.of_literal(reference)
 
+    def check_fields(self, reference: Reference) -> None:
+        self.problems += self._classes.of_fields(reference, self._frame)
+
     def _report(
         self, reference: Reference, rule: str, message: str, proof: Proof, missing: Missing | None = None
     ) -> None:
@@ -39,6 +45,8 @@ class Diagnosis:
     def check_reference(self, reference: Reference, targets: Targets) -> None:
         if reference.tolerant or not targets:
             return
+        if self._file.language.unbound_is_outside and (unbound := self._unbound.of(reference)):
+            self.problems.append(unbound)
         first = targets[0]
         rule = BROKEN_IMPORT if reference.role == Role.IMPORT else MISSING_SYMBOL
         if type(first) is Missing and all(type(target) is Missing for target in targets):

@@ -4,28 +4,32 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from codeken.core.expressions import SelfOf
+from codeken.core.expressions import Call, SelfOf
 from codeken.core.facts import (
+    LITERAL_MARK,
     ClassDef,
     Form,
+    FunctionDef,
     Reference,
     bare_name,
 )
 from codeken.link.members import display_name
 from codeken.link.problems import (
+    LACKING_FIELD,
     UNIMPLEMENTED,
     Problem,
     Proof,
 )
 from codeken.link.tree import Declaration, File
 from codeken.link.values import (
+    Class,
     Found,
     Instance,
     Targets,
 )
 
 if TYPE_CHECKING:
-    from codeken.link.evaluate import Evaluator
+    from codeken.link.evaluate import Evaluator, Frame
 
 
 class ClassChecks:
@@ -92,6 +96,33 @@ class ClassChecks:
         if self._evaluator.lineages.of(declared.declaration).vague or not self._is_closed(literal):
             return []
         return self._lacks(reference, literal, declared.declaration, Proof.CERTAIN)
+
+    def of_fields(self, reference: Reference, frame: Frame) -> list[Problem]:
+        """The fields that a literal must name, and does not."""
+        literal = self._file.nodes[reference.expr]
+        if type(literal) is not Call:
+            return []
+        targets = frame.targets(literal.callee, as_type=True)
+        named = targets[0] if len(targets) == 1 else None
+        if not isinstance(named, Found | Class):
+            return []
+        declaration = named.declaration
+        maker = declaration.file.defined(declaration.key + LITERAL_MARK)
+        if maker is None or type(maker.definition) is not FunctionDef or declaration.file.header.broken:
+            return []
+        fields = maker.definition.signatures[0].parameters
+        if reference.tolerant or not {field.name for field in fields}.issuperset(literal.keywords):
+            return []
+        return [
+            Problem.at(
+                reference,
+                LACKING_FIELD,
+                f"this {display_name(declaration)} lacks the field `{field.name}`",
+                Proof.LIKELY,
+            )._replace(name=field.name, callee=declaration.definition.symbol)
+            for field in fields
+            if not field.optional and field.name not in literal.keywords
+        ]
 
     def of_construction(self, reference: Reference, targets: Targets) -> Problem | None:
         """A call of an abstract class, by its own name."""
