@@ -118,6 +118,10 @@ PROJECTS = {
             func main() { println(cart{}) }
             """,
     },
+    "c": {
+        "shop.h": "extern const char shop_version[];\n",
+        "shop.c": '#include "shop.h"\nconst char shop_version[] = "1";\nstatic void dead_helper(void) {}\n',
+    },
     "java": {
         "App.java": """
             class App {

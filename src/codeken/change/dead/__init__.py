@@ -161,8 +161,8 @@ class Liveness:
         yield from (one for one in siblings if one.name == symbol.name and one is not symbol)
         for other in self._view.symbols_named(symbol.short_name):
             is_inherited = owner and self._implicit.is_related(owner, other.parent)
-            is_counterpart = is_inherited or other.kind == "declaration" or self._replaces(symbol, other)
-            if other.id != symbol.id and is_counterpart:
+            is_declaration = other.kind == "declaration" or other.signature.startswith("extern ")
+            if other.id != symbol.id and (is_inherited or is_declaration or self._replaces(symbol, other)):
                 yield other
 
     def _replaces(self, symbol: Symbol, other: Symbol) -> bool:

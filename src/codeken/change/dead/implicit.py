@@ -12,7 +12,10 @@ from codeken.core.symbols import CALLABLE_KINDS, Symbol
 from codeken.index.views import View
 from codeken.languages import registry
 
-_STARTS = frozenset({"main", "Main", "init", "handler", "lambda_handler", "create_app", "make_app", "_"})
+# A runtime, a host or a compiler looks for these.
+_STARTS = frozenset(
+    {"main", "Main", "init", "handler", "lambda_handler", "create_app", "make_app", "_", "IsExternalInit"}
+)
 # The standard libraries call these on any object that has them, with no base to show it.
 _PROTOCOLS = frozenset(
     """
