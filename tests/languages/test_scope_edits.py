@@ -253,6 +253,20 @@ FIELDS = {
     ),
     "rust: a macro's own syntax": (rust("use crate::a::S;\nfn f() { build!(S { x: 1 }); }", NEW_FIELD), []),
 }
+HIDDEN_BY_SYNTAX = {
+    "rust: a macro fills an impl": (
+        rust("struct B;\n«|impl crate::a::T for B { forward!(); }»", "pub trait T { fn run(&self); }"),
+        [],
+    ),
+    "rust: a parameter under cfg": (
+        rust("fn f() { crate::a::run(1) }", "pub fn run(n: u8«|, #[cfg(trace)] span: u8») {}"),
+        [],
+    ),
+    "rust: the parent of a module with a path": (
+        rust("«|use super::run;\nuse super::walk;»", 'pub fn run() {}\n#[path = "b.rs"] mod imp;', "mod a;"),
+        [f"{IMPORT} src/b.rs:2"],
+    ),
+}
 PRIVACY = {
     "ruby: a section": (ruby("«|private»\ndef run; end"), [f"{MISSING} b.rb:1"]),
     "ruby: a name": (ruby("def run; end\n«|private :run»"), [f"{MISSING} b.rb:1"]),
@@ -292,7 +306,14 @@ SYNTAX = {
         ["error syntax-error a.h:1"],
     ),
 }
-GROUPS = {"import": IMPORTS, "misspelt": MISSPELLINGS, "field": FIELDS, "private": PRIVACY, "syntax": SYNTAX}
+GROUPS = {
+    "import": IMPORTS,
+    "misspelt": MISSPELLINGS,
+    "field": FIELDS,
+    "private": PRIVACY,
+    "syntax": SYNTAX,
+    "hidden": HIDDEN_BY_SYNTAX,
+}
 
 
 @pytest.mark.parametrize(("group", "kind"), [(group, kind) for group in GROUPS for kind in GROUPS[group]])

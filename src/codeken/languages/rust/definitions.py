@@ -75,8 +75,10 @@ def define_function(walk: RustWalk, node: Node, key: str, symbol: Symbol) -> Non
             elif written.type != "attribute_item":
                 value, name = walk.type_in(written), walk.text(pattern)
                 bind_pattern(walk, pattern, value)
+                above = written.prev_named_sibling
+                is_optional = above is not None and walk.text(above).startswith("#[cfg(")
                 parameters.append(
-                    Parameter(name, Passing.POSITION, False, value, walk.text_in(written, "type"))
+                    Parameter(name, Passing.POSITION, is_optional, value, walk.text_in(written, "type"))
                 )
         signature.parameters, signature.declared = tuple(parameters), walk.text_in(node, "return_type")
         signature.returns = scope.results.expected = (

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from posixpath import dirname, join
+from posixpath import dirname, join, normpath
 from typing import NamedTuple
 
 from tree_sitter import Node, Parser, Range
@@ -13,7 +13,7 @@ from codeken.core import expressions as e
 from codeken.core.facts import TYPE_MARK, ClassDef, Form, ForwardDef, Parameter, Passing, Role, Signature
 from codeken.languages.rust import definitions, standard
 from codeken.languages.rust.definitions import FUNCTIONS, Item, new_symbol
-from codeken.languages.rust.modules import MACROS
+from codeken.languages.rust.modules import DECLARED_BY_PATH, MACROS
 from codeken.languages.rust.walk import MACRO_MARK, RustWalk, grammar
 from codeken.languages.toolkit.scopes import Kind
 from codeken.languages.toolkit.walk import children, first_child
@@ -176,6 +176,8 @@ def _define_module(walk: RustWalk, item: Item, key: str) -> None:
         given = _PATH_ATTRIBUTE.search(" ".join(map(walk.text, item.attributes)))
         beside = join(dirname(facts.path), given[1] if given else name.removeprefix("r#"))
         places = beside if given else f"{join(walk.folder_of_children, name.removeprefix('r#'))}|{beside}"
+        if given and len(walk.modules) == 1:
+            facts.share(f"{DECLARED_BY_PATH}{normpath(beside)}.rs")
         module = facts.add(e.Imported(f"mod:{places}"))
         tolerant, walk.tolerant = walk.tolerant, item.has(walk, "cfg")
         walk.refer(module, Role.IMPORT, name, token or item.node)

@@ -1,7 +1,7 @@
 """Which file a module is. A specifier says what sort of question it asks:
 
 mod:src/a/b   a declared module, with `|` between the places where it may lie
-super:src/a   the module that owns this folder
+super:src/a   the module that owns this folder; after a `|`, the file whose parent is meant
 crate:lib     this crate's root; `crate:main` for its binary
 macros:       every `macro_rules!`
 serde         a crate, of the workspace or from outside
@@ -16,6 +16,8 @@ from typing import Any
 from codeken.languages.language import Layout, Location, ModuleFile, NoModule, Package, SharedScope
 
 MACROS = "rust:macros"
+DECLARED_BY_PATH = "rust:path "
+"""A file shares the path of each module that it declares with `#[path]`, after this."""
 _ROOTS = ("lib.rs", "main.rs")
 _FOLDERS_OF_ROOTS = ("tests", "examples", "benches", "bin")
 
@@ -41,9 +43,9 @@ def locate(layout: Layout, folder: str, specifier: str) -> Location:
         found = _first(layout, [path for stem in stems for path in (f"{stem}.rs", f"{stem}/mod.rs")])
         return found or NoModule(stems[0])
     if sort == "super":
-        found = _first(
-            layout, [join(place, "mod.rs"), f"{place}.rs", *[join(place, root) for root in _ROOTS]]
-        )
+        owned, _, child = place.partition("|")
+        usual = [join(owned, "mod.rs"), f"{owned}.rs", *[join(owned, root) for root in _ROOTS]]
+        found = _first(layout, [*layout.files_sharing(DECLARED_BY_PATH + child), *usual])
     elif sort == "crate":
         found = _crate_root(layout, folder, place)
     else:

@@ -162,4 +162,5 @@ class RustWalk(TypedWalk):
         folder = folder_of_children(self.facts.path)
         for _ in range(levels - len(self.modules) + 1):
             folder = dirname(folder)
-        return self.facts.add(e.Imported(f"super:{folder}"))
+        child = self.facts.path if levels == len(self.modules) else ""
+        return self.facts.add(e.Imported(f"super:{folder}|{child}"))

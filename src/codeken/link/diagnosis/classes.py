@@ -66,6 +66,8 @@ class ClassChecks:
         """An `impl` holds all that its trait requires. An assertion asks that of the whole type."""
         if part is None or type(part.definition) is not ClassDef or reference.tolerant:
             return []
+        if part.definition.open:
+            return []
         if part.definition.bases:
             traits = [base.declaration for base in self._evaluator.lineages.of(part).direct]
             # What the trait's own bases require is for other blocks to hold.
