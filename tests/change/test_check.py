@@ -232,6 +232,20 @@ def test_a_generated_module_that_git_ignores_is_no_broken_import(shop):
     assert found(shop) == []
 
 
+@pytest.mark.parametrize(
+    ("ignored", "path", "source", "expected"),
+    [
+        ("_version.py", "shop/about.py", "from ._version import number\n", []),
+        ("_version.py", "shop/about.py", "from . import _version\n", []),
+        ("generated/", "web/a.ts", "import './generated/app';\n", []),
+        ("generated/", "web/a.ts", "import './generated';\n", []),
+        ("*.js", "web/a.ts", "import './app';\n", ["error broken-import web/a.ts:1"]),
+    ],
+)
+def test_a_module_that_git_would_ignore_may_not_be_built_yet(shop, ignored, path, source, expected):
+    assert found(shop.write({".gitignore": ignored, path: source})) == expected
+
+
 def test_staged_checks_the_git_index_alone(shop):
     edit(shop, "shop/cart.py", "checkout(cart)", "checkout(cart, meter)")
     assert found(shop, "--staged") == []

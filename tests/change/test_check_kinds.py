@@ -176,7 +176,7 @@ CASES = {
         [],
     ),
     "a new undefined name": (
-        {"a.ts": "export {};\n«|nope();\nstructuredClone(new Gamepad());»"},
+        {"a.ts": "export {};\n«|nope();\nexpectTypeOf(structuredClone(new Gamepad()));»"},
         ["warning missing-symbol a.ts:2"],
     ),
     "a new parameter of __call__": python(

@@ -14,6 +14,7 @@ from codeken.change.evidence import Evidence, Loss
 from codeken.change.findings import ERROR, WARNING, Finding
 from codeken.change.losses import after_a_loss
 from codeken.core.facts import ForwardDef, Role
+from codeken.core.git import Git
 from codeken.core.symbols import CALLABLE_KINDS, FILE_KIND
 from codeken.core.testfiles import is_test
 from codeken.link.problems import BROKEN_IMPORT, MISSING_SYMBOL, Problem, Proof
@@ -113,6 +114,8 @@ def _on_its_own(evidence: Evidence, path: str, problem: Problem) -> str:
         return _of_a_possible_global(evidence, path, missing) if missing.lack == Lack.NAME else ""
     if missing.stem and _is_outside_the_graph(evidence, missing.stem):
         return ""
+    if missing.stem and _is_not_built_yet(evidence, path, missing.stem):
+        return ""
     if missing.lack == Lack.MEMBER:
         return "" if missing in evidence.old_lacks else _of_a_new_call(evidence, path, missing)
     if (
@@ -197,6 +200,15 @@ def _is_outside_the_graph(evidence: Evidence, stem: str) -> bool:
     work_tree = repository.work_tree().languages
     is_only_on_disk = [p for p in paths if p in evidence.after.languages or p not in work_tree]
     return any(not is_test(path, repository.config) for path in is_only_on_disk)
+
+
+def _is_not_built_yet(evidence: Evidence, path: str, stem: str) -> bool:
+    """Whether git ignores the place of the module, which a fresh checkout therefore lacks."""
+    git = Git.at(evidence.repository.root)
+    # Only the importer's own extension is asked about, as `*.js` is ignored beside TypeScript.
+    places = [stem + os.path.splitext(path)[1], f"{stem}/"]
+    ignored = git.ignored([path, *places]) if git else set()
+    return bool(ignored) and path not in ignored
 
 
 def _is_a_husk(entry: os.DirEntry[str]) -> bool:

@@ -13,14 +13,14 @@ NODE_MODULES = frozenset(
 )
 _GLOBALS = frozenset(
     """
-    $ _ addEventListener after alert assert before bigint browser caches cancelAnimationFrame
-    cancelIdleCallback chrome clearImmediate close confirm context createImageBitmap customElements cy
-    decodeURI define devicePixelRatio dispatchEvent encodeURI escape eval event exports fail fdescribe fit
-    focus frames gc getComputedStyle getSelection history import importScripts indexedDB innerHeight
-    innerWidth jasmine jQuery localStorage location matchMedia name onmessage open origin parent postMessage
-    print prompt removeEventListener reportError requestAnimationFrame requestIdleCallback screen scrollTo
-    scrollX scrollY self sessionStorage specify spyOn structuredClone suite top undefined unescape vi
-    xdescribe xit xtest
+    $ _ addEventListener after alert assert assertType before bigint browser caches cancelAnimationFrame
+    cancelIdleCallback chai chrome clearImmediate close confirm context createImageBitmap customElements cy
+    decodeURI define devicePixelRatio dispatchEvent encodeURI escape eval event expectTypeOf exports fail
+    fdescribe fit focus frames gc getComputedStyle getSelection history import importScripts indexedDB
+    innerHeight innerWidth jasmine jQuery localStorage location matchMedia name onmessage onTestFailed
+    onTestFinished open origin parent postMessage print prompt removeEventListener reportError
+    requestAnimationFrame requestIdleCallback screen scrollTo scrollX scrollY self sessionStorage specify
+    spyOn structuredClone suite top undefined unescape vi vitest xdescribe xit xtest
     Animation Attr Audio BigInt BroadcastChannel Bun Cache Comment Crypto CryptoKey DataView Deno Document
     Element FileList FileReader Image Infinity JSX Location MessageChannel MessagePort NaN Navigator Node
     NodeJS NodeList Notification Option Performance Range React Selection Storage Temporal Text WeakRef Window
