@@ -309,6 +309,23 @@ def test_dynamic_code_that_works_draws_no_finding(shop, kind):
     assert found(shop.write("new.py", WORKING_CODE[kind])) == []
 
 
+def test_a_member_that_working_code_gets_through_a_proxy_is_only_a_warning(repo):
+    proxies = """
+        from werkzeug.local import LocalProxy
+        class App:
+            def run(self): ...
+        class Request:
+            def read(self): ...
+        app: App = LocalProxy(App)
+        request: Request = LocalProxy(Request)
+        def serve():
+            app.unwrap()
+        """
+    repo.write("web.py", proxies).commit()
+    repo.write("web.py", repo.read("web.py") + "    request.unwrap()\n    request.unwind()\n")
+    assert found(repo) == ["error missing-symbol web.py:11", "warning missing-symbol web.py:10"]
+
+
 def test_a_new_call_that_only_an_override_takes_is_a_warning(shop):
     shop.write("new.py", "class A:\n    def f(self): self.f(1)\nclass B(A):\n    def f(self, x=0): ...\n")
     assert found(shop) == ["warning call-mismatch new.py:2"]

@@ -166,6 +166,8 @@ def _of_a_new_call(evidence: Evidence, path: str, missing: Missing) -> str:
         uses = {edge.role for edge in after.edges_to([missing.owner_symbol])}
         if Role.INHERIT in uses or "mixin" in missing.owner.lower() or _is_assigned(evidence, path, missing):
             return ""
+        if any(lack.name == missing.name for lack in evidence.old_lacks):
+            return WARNING  # Working code gets it from another class that lacks it, as through a proxy.
         members = _own_members(evidence, missing.owner_symbol)
         if members is None:
             return ""
