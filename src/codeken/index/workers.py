@@ -154,6 +154,8 @@ def _serve() -> None:
         os.nice(_BACKGROUND_NICENESS)
     gc.set_threshold(_COLLECT_AFTER)
     runner, decoder = Runner(), msgspec.msgpack.Decoder(Task)
+    # Under PYTHONUNBUFFERED `sys.stdout.buffer` is raw, and a raw write stops short at a Ctrl-Z.
+    answers = os.fdopen(sys.stdout.fileno(), "wb", closefd=False)
     while (request := _receive(sys.stdin.buffer)) is not None:
         try:
             task = decoder.decode(request)
@@ -165,7 +167,7 @@ def _serve() -> None:
                 raise
             answer = str(error)
         try:
-            _send(sys.stdout.buffer, answer)
+            _send(answers, answer)
         except OSError:
             break
     os._exit(0)
