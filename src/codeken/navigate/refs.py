@@ -120,7 +120,7 @@ def _with_dots(name: str) -> str:
 
 
 def _qualified(graph: Graph, ref: str) -> list[Symbol]:
-    """`leveldb::DB::Open` or `crate::walk::Walk`: each word before the name must be one of its scopes."""
+    """`shop::Cart::total` or `crate::walk::Walk`: each word before the name must be one of its scopes."""
     words = _with_dots(ref.replace("\\", ".")).split(".")
     if len(words) > _MOST_QUALIFIERS or not all(word.rstrip("?!=").isidentifier() for word in words):
         return []
