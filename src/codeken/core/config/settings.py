@@ -76,6 +76,30 @@ def _extensions(value: object) -> dict[str, str]:
     return {"." + ending.lstrip("*.").lower(): _language(name, "text") for ending, name in value.items()}
 
 
+def _artifacts(value: object) -> dict[str, dict[str, Any]]:
+    expected = (
+        'be a table such as { schema = "db/schema.sql", api = { paths = ["api/*.yaml"], about = "..." } }'
+    )
+    if not isinstance(value, Mapping):
+        raise ValueError(expected)
+    artifacts = {}
+    for name, entry in value.items():
+        given = entry if isinstance(entry, Mapping) else {"paths": entry}
+        fields = {key.lower(): item for key, item in given.items()}
+        paths = fields.pop("paths", None) or fields.pop("path", None)
+        about = fields.pop("about", None) or fields.pop("description", "")
+        if not paths or not isinstance(about, str) or any(fields.values()):
+            raise ValueError(f'{expected}, but "{name:.40}" is not so')
+        artifacts[name.strip()] = {"paths": _patterns(paths), "about": about.strip()}
+    return artifacts
+
+
+def _text(value: object) -> str:
+    if not isinstance(value, str):
+        raise ValueError("be text")
+    return value.strip()
+
+
 def _base_paths(value: object) -> tuple[str, ...]:
     bases = [value] if isinstance(value, str) else value
     starts = ("/", "http://", "https://")
@@ -133,6 +157,12 @@ class GitHub(msgspec.Struct, frozen=True, kw_only=True):
     ] = ""
 
 
+class Embed(msgspec.Struct, frozen=True, kw_only=True):
+    model: Annotated[
+        str, Rule("The embedding model: a name on the Hugging Face hub, or a folder", _text, is_personal=True)
+    ] = ""
+
+
 class Check(msgspec.Struct, frozen=True, kw_only=True):
     severity: Annotated[
         Mapping[str, str],
@@ -185,9 +215,13 @@ class Config(msgspec.Struct, frozen=True, kw_only=True):
         int, Rule("How many of the newest commits are read; 0 turns history off", _whole_number(0, 2**31 - 1))
     ] = 2_000
     jobs: Annotated[int, Rule("Worker processes for indexing; 0 is one per core", _whole_number(0, 256))] = 0
+    artifacts: Annotated[
+        Mapping[str, Mapping[str, Any]], Rule("Key files by name, such as schemas and API specs", _artifacts)
+    ] = {}
     check: Check = Check()
     limits: Limits = Limits()
     github: GitHub = GitHub()
+    embed: Embed = Embed()
 
     sources: Mapping[str, str] = {}
     """Where each value that is not a default came from, by dotted key."""
