@@ -9,11 +9,11 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from codeken.change.pull_requests import is_program
+from codeken.core.foreign_text import plain
 from codeken.github.cache import Cache
 from codeken.github.codeowners import CodeOwners
 from codeken.github.commits import base_of
 from codeken.github.records import PullRequest
-from codeken.github.text import plain
 from codeken.index.history import History, Owner
 
 _MOST_BY_HISTORY = 3

@@ -10,6 +10,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from typing import Any
 
 MASK = "[REDACTED]"
 
@@ -71,6 +72,17 @@ def redact(text: str) -> str:
         if any(hint in lowered for hint in hints):
             text = re.sub(pattern, replacement, text)
     return text
+
+
+def redact_data(value: Any) -> Any:
+    """Decoded JSON with each of its strings redacted."""
+    if isinstance(value, str):
+        return redact(value) if may_hold_secret(value) else value
+    if isinstance(value, list):
+        return [redact_data(item) for item in value]
+    if isinstance(value, dict):
+        return {redact_data(key): redact_data(item) for key, item in value.items()}
+    return value
 
 
 def may_hold_secret(text: str) -> bool:

@@ -6,16 +6,16 @@ Any other host gets only what `gh` stored when the user logged in to that very h
 
 from __future__ import annotations
 
-import ipaddress
 import os
 import re
-import shutil
 import subprocess
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from codeken.core.config import Config
+from codeken.core.network import may_carry_secrets
+from codeken.core.programs import program_outside
 from codeken.github.errors import GitHubError
 from codeken.github.remotes import GITHUB_COM, Remote, named_hosts
 
@@ -32,18 +32,6 @@ class Endpoint(NamedTuple):
     """As `gh` knows it."""
     is_named: bool
     """The user chose it, and not a remote of the checkout."""
-
-
-def is_offline() -> bool:
-    return os.environ.get("KEN_OFFLINE", "").strip().lower() not in ("", "0", "false", "no", "off")
-
-
-def _is_loopback(url: str) -> bool:
-    host = urlsplit(url).hostname or ""
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"
 
 
 def endpoint_for(remote: Remote, config: Config) -> Endpoint:
@@ -64,15 +52,11 @@ def _is_hosted(host: str) -> bool:
 
 def _override(url: str, source: str) -> Endpoint:
     """The URL may also be that of the REST API, or of the server itself."""
-    try:
-        parts = urlsplit(url)
-        is_plain = bool(parts.hostname) and parts.port != 0 and "@" not in parts.netloc and url.isprintable()
-    except ValueError:
-        is_plain = False
-    if not is_plain or not (parts.scheme == "https" or (parts.scheme == "http" and _is_loopback(url))):
+    if not may_carry_secrets(url):
         raise GitHubError(
             f"{source} must be an https URL without a user name; plain http is only for this machine"
         )
+    parts = urlsplit(url)
     server, path = parts.netloc.lower().removesuffix(":443"), parts.path.rstrip("/")
     host = server.removeprefix("api.") if _is_hosted(server.removeprefix("api.")) else server
     if _is_hosted(host):
@@ -113,7 +97,7 @@ def token_for(endpoint: Endpoint, work_tree: Path) -> Token:
 
 
 def _stored_by_gh(host: str, work_tree: Path) -> str:
-    program = _gh_outside(work_tree)
+    program = program_outside("gh", work_tree)
     if program is None:
         return ""
     # `gh` would hand these out for whichever host it is asked about.
@@ -131,12 +115,3 @@ def _stored_by_gh(host: str, work_tree: Path) -> str:
     except (OSError, subprocess.TimeoutExpired):
         return ""
     return done.stdout.decode("utf-8", "replace").strip() if done.returncode == 0 else ""
-
-
-def _gh_outside(work_tree: Path) -> str | None:
-    """Nothing in a checkout is run, even if PATH leads there."""
-    for folder in filter(os.path.isabs, os.get_exec_path()):
-        program = shutil.which("gh", path=folder)
-        if program and not Path(program).resolve().is_relative_to(work_tree):
-            return program
-    return None

@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 
 import msgspec
 
+from codeken.core.foreign_text import plain
 from codeken.github.errors import GitHubError
 from codeken.github.records import FAILED, PASSED, PENDING, SKIPPED, Issue, Number, PullRequest, Summary, Time
-from codeken.github.text import plain
 
 Node = Mapping[str, Any]
 Lists = Mapping[str, list[Node]]

@@ -1,4 +1,4 @@
-"""One GraphQL request, and what its failures mean. No other module of ken uses the network."""
+"""One GraphQL request, and what its failures mean."""
 
 from __future__ import annotations
 
@@ -8,10 +8,11 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from codeken.core.foreign_text import plain
+from codeken.core.network import is_offline
 from codeken.core.redact import MASK
-from codeken.github.access import Endpoint, Token, is_offline
+from codeken.github.access import Endpoint, Token
 from codeken.github.errors import GitHubError, RateLimitError, ScopeError, TooSlowError
-from codeken.github.text import plain
 
 # The largest page that ken asks for is about 1 MB.
 MAX_ANSWER_BYTES = 16 * 1024 * 1024

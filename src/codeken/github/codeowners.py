@@ -7,9 +7,9 @@ from collections.abc import Iterable
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
+from codeken.core.foreign_text import escaped
 from codeken.core.git import Git
 from codeken.core.text import decode
-from codeken.github.text import escaped
 
 PLACES = (".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS")
 # GitHub ignores a larger file.

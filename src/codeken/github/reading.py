@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 
 from codeken.core.errors import KenError, NotFoundError
-from codeken.github.access import is_offline
+from codeken.core.network import is_offline
 from codeken.github.cache import Cache
 from codeken.github.errors import GitHubError
 from codeken.github.records import PullRequest

@@ -6,13 +6,13 @@ from collections import Counter
 
 from codeken.change.findings import NOUNS, SEVERITIES
 from codeken.change.reviewers import Reviewer
+from codeken.core.foreign_text import escaped
 from codeken.core.symbols import FILE_KIND
 from codeken.github.records import (
     FAILED,
     OPEN,
     PENDING,
 )
-from codeken.github.text import escaped
 from codeken.navigate.wording import located
 from codeken.operations import Page, counted
 from codeken.operations._changed import ChangedSymbol

@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 
 from codeken.core.errors import KenError, NotFoundError
-from codeken.core.redact import may_hold_secret, redact
+from codeken.core.redact import may_hold_secret, redact, redact_data
 from codeken.operations._operation import Operation
 from codeken.operations._page import Line, Page, on_one_line
 
@@ -21,7 +21,7 @@ def json_text(result: object) -> str:
     if not may_hold_secret(text):
         return text
     # Strings are redacted one by one, since JSON's escapes would hide quotes and line ends.
-    return msgspec.json.encode(_redacted(msgspec.json.decode(text))).decode()
+    return msgspec.json.encode(redact_data(msgspec.json.decode(text))).decode()
 
 
 def json_data(result: object) -> Any:
@@ -57,13 +57,3 @@ def failure_text(error: Exception) -> str:
         return redact(f"cannot use {error.filename} ({error.strerror}); check the path and its permissions")
     cause = f"{type(error).__name__}: {error}".splitlines()[0]
     return redact(f"internal error ({cause:.300}); KEN_DEBUG=1 shows the traceback, for a bug report")
-
-
-def _redacted(value: object) -> object:
-    if isinstance(value, str):
-        return redact(value) if may_hold_secret(value) else value
-    if isinstance(value, list):
-        return [_redacted(item) for item in value]
-    if isinstance(value, dict):
-        return {_redacted(key): _redacted(item) for key, item in value.items()}
-    return value

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from codeken.change.findings import ERROR
 from codeken.core.errors import KenError
-from codeken.github.access import is_offline
+from codeken.core.network import is_offline
 from codeken.github.cache import Cache
 from codeken.github.reading import Freshness, Reader
 from codeken.github.records import OPEN, Issue, Item, PullRequest

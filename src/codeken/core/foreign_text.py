@@ -1,4 +1,4 @@
-"""Text from GitHub. Anyone can open an issue, so none of it may act on a terminal or pose as ken's lines."""
+"""Text from a server, such as an issue's title. None of it may act on a terminal or pose as ken's lines."""
 
 from __future__ import annotations
 
