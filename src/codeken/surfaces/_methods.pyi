@@ -127,6 +127,13 @@ class Methods:
     ) -> dict[str, Any]:
         """Print the source of symbols."""
 
+    def concepts(
+        self,
+        *,
+        origin: Literal["role", "flavor", "folder", "package"] | None = None,
+    ) -> dict[str, Any]:
+        """List the concepts that `where` and `find --concept` know."""
+
     def context(
         self,
         text: str,
