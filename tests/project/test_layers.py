@@ -52,6 +52,7 @@ def test_extraction_opens_no_database_and_runs_no_program():
 
 
 @pytest.mark.parametrize("layer", LAYERS)
-def test_only_the_github_client_reaches_for_the_network(layer):
+def test_only_the_clients_reach_for_the_network(layer):
     found = uses(layer, ["socket", "ssl", "http", "urllib.request", "httpx", "httpx2", "httpcore2"])
-    assert set(found) == ({"codeken/github/client.py imports httpx2"} if layer == "github" else set())
+    clients = {"github": "client.py", "models": "transports/server.py"}
+    assert set(found) == ({f"codeken/{layer}/{clients[layer]} imports httpx2"} if layer in clients else set())

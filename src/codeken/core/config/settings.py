@@ -7,7 +7,7 @@ from typing import Annotated, Any, NamedTuple, TypeVar, get_origin
 
 import msgspec
 
-from codeken.core.config import checks
+from codeken.core.config import checks, model_routes
 from codeken.core.installed import language_plugins
 from codeken.core.patterns import tidy
 from codeken.core.suggest import did_you_mean
@@ -31,7 +31,7 @@ class Rule(NamedTuple):
     accumulates: bool = False
     """Whether a later source adds to the earlier ones, instead of replacing them."""
     is_personal: bool = False
-    """Whether ken.toml is barred from setting it, since it says where a credential goes."""
+    """Whether ken.toml is barred from setting it, since it says where a credential or the code goes."""
 
 
 def _whole_number(low: int, high: int = 2**62) -> Callable[[object], int]:
@@ -163,6 +163,19 @@ class Embed(msgspec.Struct, frozen=True, kw_only=True):
     ] = ""
 
 
+class Models(msgspec.Struct, frozen=True, kw_only=True):
+    routes: Annotated[
+        Mapping[str, Mapping[str, Any]],
+        Rule(
+            "Your ways to a language model, by name", model_routes.routes, accumulates=True, is_personal=True
+        ),
+    ] = {}
+    default: Annotated[str, Rule("The route to use, if there are several", _word, is_personal=True)] = ""
+    timeout_seconds: Annotated[
+        float, Rule("The longest wait for one reply of a model", _seconds, is_personal=True)
+    ] = 180.0
+
+
 class Check(msgspec.Struct, frozen=True, kw_only=True):
     severity: Annotated[
         Mapping[str, str],
@@ -222,6 +235,7 @@ class Config(msgspec.Struct, frozen=True, kw_only=True):
     limits: Limits = Limits()
     github: GitHub = GitHub()
     embed: Embed = Embed()
+    models: Models = Models()
 
     sources: Mapping[str, str] = {}
     """Where each value that is not a default came from, by dotted key."""

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import os
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -24,27 +25,45 @@ from codeken.core.errors import KenError
 
 
 def set_user_value(key: str, text: str) -> Any:
-    """Store a value, as typed in a shell, in the user's file. Its comments and other keys stay."""
-    from filelock import FileLock  # Slow to import, and showing the config needs no lock.
-
+    """Store a value, as typed in a shell, in the user's file."""
     if key not in rules():
         raise KenError(f'unknown key "{key}"; {unknown_key_hint(key)}')
     value = checked(key, parse_value(key, text), "the command")
+    *sections, name = key.split(".")
+    with user_table(*sections) as table:
+        table[name] = list(value) if isinstance(value, tuple) else value
+    return value
+
+
+@contextmanager
+def user_table(*sections: str) -> Iterator[Any]:
+    """A table of the user's file, to be edited. The file's comments and other keys stay."""
     path = user_config_path()
-    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    with FileLock(f"{path}.lock"):
+    with locked(path):
         old_text = read_settings_file(path)
         parse_toml(old_text, str(path))  # A file that cannot be read is never written over.
         document = tomlkit.parse(old_text)
         table: Any = document
-        *sections, name = key.split(".")
         for section in sections:
             if not isinstance(table.get(section), Mapping):
                 table[section] = tomlkit.table()
             table = table[section]
-        table[name] = list(value) if isinstance(value, tuple) else value
-        _replace(path.resolve(), tomlkit.dumps(document))
-    return value
+        yield table
+        new_text = tomlkit.dumps(document)
+        # Among dotted keys, tomlkit can put a new heading above keys that then fall under it.
+        if parse_toml(new_text, "the edited config") != document.unwrap():
+            raise KenError(f"{path} was left as it is, since the edit would move other keys; edit it by hand")
+        replace_privately(path.resolve(), new_text)
+
+
+@contextmanager
+def locked(path: Path) -> Iterator[None]:
+    """Be the one writer of a file in the user's own folder."""
+    from filelock import FileLock  # Slow to import, and showing the config needs no lock.
+
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with FileLock(f"{path}.lock"):
+        yield
 
 
 def template() -> str:
@@ -78,7 +97,7 @@ def _inline(value: Any) -> Any:
     return tomlkit.item(value)
 
 
-def _replace(path: Path, text: str) -> None:
+def replace_privately(path: Path, text: str) -> None:
     """Write a file whole or not at all, readable by its owner alone."""
     descriptor, temporary = tempfile.mkstemp(dir=path.parent, prefix=path.name)
     try:
