@@ -35,7 +35,11 @@ if "crash" in step:
     sys.exit(step["crash"])
 if program == "claude":
     usage = {"input_tokens": 70, "output_tokens": 20, "cache_read_input_tokens": 30}
-    result = {"is_error": "error" in step, "result": step.get("error"), "structured_output": step.get("answer")}
+    result = {
+        "is_error": "error" in step,
+        "result": step.get("error"),
+        "structured_output": step.get("answer"),
+    }
     print(json.dumps(result | {"usage": usage, "total_cost_usd": 0.25}))
 elif "error" in step:
     print(json.dumps({"type": "turn.failed", "error": {"message": step["error"]}}))

@@ -43,7 +43,9 @@ def agent(request, home, folder):
     return Agent(request.param, home)
 
 
-def test_it_runs_bare_in_an_empty_folder_and_keeps_a_key_only_for_api_billing(agent, folder, connect, monkeypatch):
+def test_it_runs_bare_in_an_empty_folder_and_keeps_a_key_only_for_api_billing(
+    agent, folder, connect, monkeypatch
+):
     foreign = ["GITHUB_TOKEN", "OPENROUTER_API_KEY", "KEN_GITHUB_TOKEN"]
     names = {*KEYS.values(), "OPENAI_API_KEY", "ANTHROPIC_BASE_URL", "CLAUDE_CODE_USE_BEDROCK", *foreign}
     for name in [*names, "NODE_EXTRA_CA_CERTS"]:
@@ -72,7 +74,8 @@ def test_it_runs_bare_in_an_empty_folder_and_keeps_a_key_only_for_api_billing(ag
 def test_tools_are_called_through_the_answer(agent, connect):
     call = {"name": "look", "arguments": '{"word": "pears"}'}
     agent.will(
-        {"answer": {"tool_calls": [call], "answer": None}}, {"answer": {"tool_calls": [], "answer": {"count": 7}}}
+        {"answer": {"tool_calls": [call], "answer": None}},
+        {"answer": {"tool_calls": [], "answer": {"count": 7}}},
     )
     messages, tools = [Message("user", "Pears?")], [Tool("look", "Look.", {"type": "object"})]
     with connect() as client:

@@ -34,7 +34,9 @@ def test_a_route_is_added_listed_and_tried(folder, local):
 def test_nothing_ambient_and_no_checkout_names_a_route(folder, server, monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", KEY)
     monkeypatch.setenv("OPENAI_BASE_URL", server.url)
-    folder.write("ken.toml", f'[models]\ndefault = "x"\n[models.routes.x]\nurl = "{server.url}"\nmodel = "m"\n')
+    folder.write(
+        "ken.toml", f'[models]\ndefault = "x"\n[models.routes.x]\nurl = "{server.url}"\nmodel = "m"\n'
+    )
     run = folder.ken("models", "try")
     assert (run.code, server.requests) == (2, [])
     assert "models.routes in ken.toml is ignored" in run.err and "no model is set up" in run.err

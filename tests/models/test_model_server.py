@@ -53,7 +53,10 @@ def test_the_usual_wrappings_of_an_answer_are_read(local, connect, reply):
 
 def test_tools_are_called_over_several_turns_of_a_conversation_that_can_be_saved(local, connect):
     thinking = [{"type": "reasoning.encrypted", "data": "opaque"}]
-    local.script = [calls("look", {"word": "sun"}, reasoning_details=thinking), calls("final_answer", {"mood": "glad"})]
+    local.script = [
+        calls("look", {"word": "sun"}, reasoning_details=thinking),
+        calls("final_answer", {"mood": "glad"}),
+    ]
     messages = [Message("user", "Sun")]
     with connect() as client:
         while (reply := client.chat(messages, tools=[LOOK], answer=Mood)).calls:
@@ -74,7 +77,9 @@ def test_all_that_is_sent_passes_the_redactor(local, connect):
     answer = msgspec.defstruct("Pick", [("word", Literal[SECRET, "other"])])
     local.script = [says({"word": "other"})]
     with connect() as client:
-        client.chat([*messages, call.answered(SECRET)], tools=[Tool("look", SECRET, {"x": SECRET})], answer=answer)
+        client.chat(
+            [*messages, call.answered(SECRET)], tools=[Tool("look", SECRET, {"x": SECRET})], answer=answer
+        )
     sent = json.dumps(local.requests[0].body)
     assert (SECRET in sent, sent.count("[REDACTED]")) == (False, 8)
 

@@ -434,6 +434,17 @@ class Methods:
     ) -> Generator[dict[str, Any], None, None]:
         """Refresh the graph as files change, until stopped."""
 
+    def auth_list(
+        self,
+    ) -> dict[str, Any]:
+        """List the URLs that have a key. No command prints a key."""
+
+    def auth_rm(
+        self,
+        target: str,
+    ) -> dict[str, Any]:
+        """Remove a stored key."""
+
     def config(
         self,
         *,
@@ -447,3 +458,47 @@ class Methods:
         value: str,
     ) -> dict[str, Any]:
         """Store a setting in your own config, for every repository."""
+
+    def models(
+        self,
+    ) -> dict[str, Any]:
+        """List your routes to language models. ken works without one."""
+
+    def models_add(
+        self,
+        name: str,
+        *,
+        preset: str | None = None,
+        url: str | None = None,
+        model: str | None = None,
+        billing: Literal["free", "api", "subscription"] | None = None,
+        allow_paid: bool = False,
+        context_tokens: int | None = None,
+        input_price: float | None = None,
+        output_price: float | None = None,
+    ) -> dict[str, Any]:
+        """Add a route to a language model, or replace one."""
+
+    def models_allow(
+        self,
+        name: str,
+    ) -> dict[str, Any]:
+        """Agree that a paid route may be sent code, and charge for it."""
+
+    def models_rm(
+        self,
+        name: str,
+    ) -> dict[str, Any]:
+        """Remove a route."""
+
+    def models_try(
+        self,
+        name: str | None = None,
+    ) -> dict[str, Any]:
+        """Test a route's structured output and tool calls."""
+
+    def models_use(
+        self,
+        name: str,
+    ) -> dict[str, Any]:
+        """Make a route the default. `--via` picks another for one command."""
