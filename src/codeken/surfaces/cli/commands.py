@@ -7,10 +7,11 @@ from typing import Annotated
 from codeken.operations import Budget, Operation, Param, Surface
 from codeken.operations._parameters import Parameter, parameter
 from codeken.operations._table import all_operations, module_names, operations_in
+from codeken.surfaces.chat.command import chat
 from codeken.surfaces.mcp.command import mcp
 
 # Commands that start another surface. They are declared like operations, but stand above the table.
-_SERVERS = {mcp.name: mcp}
+_SERVERS = {chat.name: chat, mcp.name: mcp}
 
 ROOT = parameter(
     "root", Annotated[str, Param("The repository; by default the one around this folder", metavar="DIR")]

@@ -1,0 +1,97 @@
+"""Steps for questions about what changed, when, and by whom."""
+
+from __future__ import annotations
+
+from codeken.ask.drafting import Call, Question
+from codeken.ask.meaning import NOTHING, Unread, UnreadableError, changed
+from codeken.ask.names import ROOT, UNKNOWN, Target
+from codeken.ask.plan import Step, Value
+from codeken.ask.things import PERSON
+from codeken.ask.times import bounds
+from codeken.core.symbols import FILE_KIND
+
+# What "recently" means where a list is not in the order of time.
+_RECENT = "90d"
+_TIMES = ("during", "since", "after", "before", "until")
+
+
+def log_steps(question: Question) -> list[Step]:
+    parts = question.parts
+    _subject_or_all(question)
+    order, is_recent = parts.take("order"), parts.take("recent")
+    if parts.take_if("kind", FILE_KIND):
+        question.keep.unit = FILE_KIND
+        if is_recent and not any(key in parts for key in _TIMES):
+            parts.put("since", changed(NOTHING, age="30d"))
+    if order == "first":
+        question.keep.first = -1
+    elif order and "limit" not in parts:
+        parts.put("limit", "1")
+    by: dict[str, Value] = {"author": parts.take("author")} if "author" in parts else {}
+
+    def call(target: Target) -> Call:
+        return "git_log", "" if target == ROOT else "path" if _is_path(target) else "symbol", by
+
+    return question.about_each(call, wants_place=True)
+
+
+def changer_steps(question: Question) -> list[Step]:
+    parts = question.parts
+    _subject_or_all(question)
+    is_ranked = bool(parts.take("most"))
+    if "order" in parts or ("recent" in parts and not is_ranked and "reply" not in parts):
+        return log_steps(question)
+    _recent_as_time(question)
+    times = {key: parts.take_part(key) for key in _TIMES if key in parts}
+    for key, time in times.items():
+        parts.put(key, time)
+    if bounds(Unread(frozenset(times.items())), question.draft.today)[1]:
+        question.keep.unit = PERSON
+        return log_steps(question)
+
+    def call(target: Target) -> Call:
+        if _is_path(target):
+            return "git_authors", "" if target == ROOT else "path", {}
+        return ("git_owners", "ref", {}) if is_ranked or "reply" in parts else ("git_log", "symbol", {})
+
+    return question.about_each(call, wants_place=True)
+
+
+def owner_steps(question: Question) -> list[Step]:
+    _subject_or_all(question)
+    _recent_as_time(question)
+    return question.about_each(lambda one: ("git_owners", "" if one == ROOT else "ref", {}), wants_place=True)
+
+
+def commit_steps(question: Question) -> list[Step]:
+    question.parts.take_if("kind", FILE_KIND, "function")
+    return [Step("git_show", {"revision": question.parts.take("revision")})]
+
+
+def hotspot_steps(question: Question) -> list[Step]:
+    _recent_as_time(question)
+    question.parts.take_if("tests", "no")
+    return [Step("hotspots", {"tests": True} if "tests" in question.parts else {})]
+
+
+def _recent_as_time(question: Question) -> None:
+    if question.parts.take("recent") and not any(key in question.parts for key in _TIMES):
+        question.parts.put("since", changed(NOTHING, age=_RECENT))
+
+
+def _subject_or_all(question: Question) -> None:
+    parts = question.parts
+    if "of" not in parts and parts.take_if("tests", "yes"):
+        parts.put("of", changed(NOTHING, name="tests", sort="folder"))
+    question.subject_from_place()
+    if "of" not in parts:
+        parts.put("of", changed(NOTHING, everything="yes"))
+    if "in" in parts:
+        raise UnreadableError
+
+
+def _is_path(target: Target) -> bool:
+    """History also knows files that are gone."""
+    suffix = target.ref.rpartition(".")[2]
+    is_like_a_file = "/" in target.ref or (suffix != target.ref and len(suffix) <= 4)
+    return target.is_place or (target.kind == UNKNOWN and is_like_a_file and "#" not in target.ref)

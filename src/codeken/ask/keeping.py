@@ -1,0 +1,102 @@
+"""Filtering and grouping a list, as a step's `Keep` says."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable
+from fnmatch import fnmatchcase
+
+from codeken.ask.names import FOLDER, MEMBER_KINDS, TYPE_KINDS, Names, holds
+from codeken.ask.plan import Keep
+from codeken.ask.things import COMMIT, PERSON, Thing
+from codeken.core.symbols import FILE_KIND
+from codeken.navigate.scope import paths_matching
+
+# An operation lists these beside its answer. They are kept only when asked for.
+_ASIDES = {"outside", "partner"}
+
+
+def kept(things: Iterable[Thing], keep: Keep, names: Names) -> list[Thing]:
+    found = [thing for thing in things if not keep.before or thing.date < keep.before]
+    if keep.unit == FILE_KIND and found and found[0].kind == COMMIT:
+        found = _tallied((path for thing in found for path in thing.paths), FILE_KIND, "commit")
+        return [thing for thing in found if _passes(thing, keep, names)]
+    found = [thing for thing in found if _passes(thing, keep, names)]
+    if keep.unit == PERSON:
+        return _tallied((thing.author for thing in found), PERSON, "commit")
+    return _grouped(found, keep.unit) if keep.unit else list(dict.fromkeys(found))
+
+
+def overlaps(thing: Thing, others: list[Thing]) -> bool:
+    """A class overrides what its method does, and a function imports what its file does."""
+    return any(holds(thing.address, one.address) or holds(one.address, thing.address) for one in others)
+
+
+def described(keep: Keep) -> str:
+    """For example, "only method or property; not in tests"."""
+    traits = [trait for trait in keep.traits if trait not in _ASIDES]
+    phrases = [
+        f"only {' or '.join(keep.kinds)}" * bool(keep.kinds),
+        f"only {', '.join(traits)}" * bool(traits),
+        {None: "", True: "in tests", False: "not in tests"}[keep.tests],
+        f"in {', '.join(keep.inside)}" * bool(keep.inside),
+        f"not in {', '.join(keep.outside)}" * bool(keep.outside),
+        f"named {keep.name}" * bool(keep.name),
+        f"before {keep.before}" * bool(keep.before),
+        "also in the list above" * bool(keep.among),
+        "not in the list above" * bool(keep.not_among),
+        f"the {'first' if keep.first > 0 else 'oldest'} {abs(keep.first)}".removesuffix(" 1")
+        * bool(keep.first),
+    ]
+    return "; ".join(filter(None, phrases))
+
+
+def _passes(thing: Thing, keep: Keep, names: Names) -> bool:
+    if not _ASIDES.intersection(thing.traits) <= set(keep.traits):
+        return False
+    return (
+        (not keep.kinds or thing.kind in keep.kinds)
+        and (keep.tests is None or names.is_in_tests(thing.address) == keep.tests)
+        and (not keep.inside or _is_within(thing, keep.inside))
+        and not _is_within(thing, keep.outside)
+        and (not keep.name or fnmatchcase(_short_name(thing).lower(), keep.name.lower()))
+        and all(trait in thing.traits or trait in names.traits_of(thing.handle) for trait in keep.traits)
+    )
+
+
+def _short_name(thing: Thing) -> str:
+    return thing.name.rpartition("/" if thing.kind == FILE_KIND else ".")[2]
+
+
+def _is_within(thing: Thing, places: list[str]) -> bool:
+    return any(
+        paths_matching([thing.path], one) if "*" in one else holds(one, thing.address) for one in places
+    )
+
+
+def _grouped(things: list[Thing], unit: str) -> list[Thing]:
+    groups: list[Thing] = []
+    for is_possible in (False, True):
+        homes = (_home(one, unit) for one in things if ("possible" in one.traits) == is_possible)
+        known = {group.address for group in groups}
+        for group in _tallied((home for home in homes if home and home not in known), unit, "place"):
+            traits = ("possible",) * is_possible
+            groups.append(Thing(group.address, unit, "possible: " * is_possible + group.text, traits=traits))
+    return groups
+
+
+def _home(thing: Thing, unit: str) -> str:
+    if unit == FILE_KIND:
+        return thing.path
+    if unit == FOLDER:
+        return thing.path.rpartition("/")[0] or "."
+    if thing.kind in MEMBER_KINDS and "." in thing.name:
+        return thing.address.rpartition(".")[0]
+    return thing.address if thing.kind in TYPE_KINDS else ""
+
+
+def _tallied(addresses: Iterable[str], kind: str, noun: str) -> list[Thing]:
+    return [
+        Thing(address, kind, f"{address}  {count:,} {noun}{'s' * (count > 1)}")
+        for address, count in Counter(addresses).most_common()
+    ]

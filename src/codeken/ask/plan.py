@@ -1,0 +1,47 @@
+"""A plan: the operations that answer a question, as plain data."""
+
+from __future__ import annotations
+
+from msgspec import Struct
+
+Value = str | int | bool | list[str]
+
+
+class Keep(Struct, omit_defaults=True):
+    """What is kept of an operation's list, where the operation has no argument that says so."""
+
+    kinds: list[str] = []
+    tests: bool | None = None
+    """True keeps only what is in tests, and False only the rest."""
+    inside: list[str] = []
+    """Folders, files, globs or `path#name`."""
+    outside: list[str] = []
+    name: str = ""
+    """A glob for the short name, in any letter case."""
+    traits: list[str] = []
+    """Those of `Thing.traits` that must be there."""
+    before: str = ""
+    """A date."""
+    unit: str = ""
+    """file, class or person: each thing gives way to the one that it belongs to."""
+    among: Step | None = None
+    not_among: Step | None = None
+    first: int = 0
+    """So many from the start, or if negative from the end."""
+
+
+class Step(Struct, omit_defaults=True):
+    operation: str
+    arguments: dict[str, Value] = {}
+    each: str = ""
+    """The argument that takes each of `refs` in turn, or each thing that `source` finds."""
+    refs: list[str] = []
+    source: Step | None = None
+    keep: Keep | None = None
+    reply: str = ""
+    """count or whether: what is said before the list."""
+
+
+class Plan(Struct, omit_defaults=True):
+    steps: list[Step]
+    notes: list[str] = []

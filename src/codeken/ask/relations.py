@@ -1,0 +1,191 @@
+"""Steps for questions about how code is related. The doer of "X calls Y" is X, and its target is Y."""
+
+from __future__ import annotations
+
+import re
+
+from codeken.ask.drafting import Call, Question
+from codeken.ask.meaning import NOTHING, Unread, UnreadableError, changed
+from codeken.ask.names import MEMBER_KINDS, TYPE_KINDS, UNKNOWN, Target
+from codeken.ask.plan import Step, Value
+
+FAR = 20
+_PROSE = ("*.md", "*.rst", "*.txt")
+_ROLES = ("construct", "write", "read")
+# The graph has no edge for these, nor any to code outside the repository, so the text is searched.
+_PATTERNS = {
+    "raise": r"\b(raise|throw)\b.*\b{}\b",
+    "catch": r"\b(except|catch|rescue)\b.*\b{}\b",
+    "decorate": r"^\s*@([\w.]+\.)?{}\b",
+}
+_OUTSIDE_PATTERNS = {
+    "import": r"^\s*(import|from|use|using|#include)\b.*\b{0}\b|(from |require ?\(?|^\t)[^\w\s]{0}\b",
+    "call": r"\b{}\(",
+    "construct": r"\b{}\(",
+    "use": r"\b{}\b",
+    "inherit": r"\b(class|interface|impl)\b.*\b{}\b",
+}
+_OUTSIDE_PATTERNS |= {"depend": _OUTSIDE_PATTERNS["import"], "implement": _OUTSIDE_PATTERNS["inherit"]}
+_OF_EDGES = ("call", "import", "imports-of", "use", "depend", "inherit", "implement", "override", "test")
+RELATIONS = (*_OF_EDGES, *_ROLES, *_PATTERNS)
+
+
+def relation_steps(question: Question, relation: str) -> list[Step]:
+    parts = question.parts
+    side = parts.take("side")
+    for key, list_key in (("both", "among"), ("but-not", "not-among")):
+        if other := parts.take_part(key):
+            parts.put(list_key, changed(NOTHING, ask=relation, side=side, of=other))
+    if relation == "test" and side == "doer":
+        return _tests(question)
+    reach, depth = parts.take("reach"), int(parts.take("depth") or 0)
+    depth = depth or (FAR if reach == "far" else 0)
+    if relation == "call" and depth and parts.take_if("reply", "whether"):
+        return _path_between(question)
+    if relation in ("inherit", "implement", "override"):
+        _lineage_words(question, relation, side, reach, depth)
+        depth = 0
+
+    def call(target: Target) -> Call:
+        is_doer = side == "doer" or (not side and not target.is_place)
+        asked = "import" if relation == "imports-of" else relation
+        found = (
+            _doers(question, asked, target, depth) if is_doer else _targets(question, asked, target, depth)
+        )
+        if depth and "depth" not in found[2]:
+            raise UnreadableError("that cannot be followed for several steps")
+        return found
+
+    return question.about_each(call, wants_place=relation in ("import", "imports-of", "depend"))
+
+
+def _lineage_words(question: Question, relation: str, side: str, reach: str, depth: int) -> None:
+    if depth not in (0, FAR):
+        raise UnreadableError
+    question.skips_overrides = side == "doer"
+    if reach == "direct":
+        question.keep.traits.append("direct")
+    if relation != "override":
+        question.parts.take_if("kind", "class", "type", *("interface",) * (side == "target"))
+    if relation != "inherit":
+        question.parts.take_if("kind", "method", "function")
+
+
+def _doers(question: Question, relation: str, target: Target, depth: int) -> Call:
+    deep: dict[str, Value] = {"depth": depth} if depth else {}
+    if relation in _PATTERNS:
+        return _in_the_text(question, _PATTERNS[relation], target.ref.rpartition("#")[2])
+    if target.kind == UNKNOWN and relation in _OUTSIDE_PATTERNS and question.names.is_outside(target.ref):
+        is_package = question.names.is_package(target.ref) and relation in ("use", "call")
+        question.draft.notes.append(f"{target.ref} is not defined here, so the text was searched")
+        return _in_the_text(question, _OUTSIDE_PATTERNS["import" if is_package else relation], target.ref)
+    if relation in ("import", "use", "depend") and (target.is_place or (depth and relation == "import")):
+        return "deps", "ref", {"reverse": True, **deep}
+    if target.is_place and relation != "call":
+        raise UnreadableError(f"{target.ref or 'that'} is a file or folder; name a symbol in it")
+    if depth and relation in ("call", "use", "depend"):
+        return "impact", "ref", deep
+    if relation == "call":
+        if target.is_place:
+            raise UnreadableError(f"{target.ref or 'a file'} is not called; ask what imports it")
+        return "callers", "ref", {}
+    if relation in ("use", "depend"):
+        return "refs", "ref", {}
+    if relation == "implement":
+        relation = "override" if target.kind in MEMBER_KINDS else "inherit"
+    if relation == "construct" and target.kind not in (*TYPE_KINDS, UNKNOWN, "symbol"):
+        raise UnreadableError(f"{target.ref} is a {target.kind}, not a class")
+    if relation in ("read", "write") and target.kind in (*TYPE_KINDS, "function", "method"):
+        raise UnreadableError(f"{target.ref} is a {target.kind}, not a field or a variable")
+    return "refs", "ref", {"role": relation}
+
+
+def _targets(question: Question, relation: str, target: Target, depth: int) -> Call:
+    deep: dict[str, Value] = {"depth": depth} if depth else {}
+    wants_files = question.parts.peek("kind") == "file" or "origin" in question.parts
+    if relation == "import" or (relation in ("use", "depend", "test") and target.is_place):
+        return "deps", "ref", deep
+    if relation == "depend" and wants_files and target.kind in TYPE_KINDS:
+        return "deps", "ref", deep
+    if relation in ("call", "use", "depend", "test"):
+        return ("flow", "ref", deep) if depth else ("callees", "ref", {})
+    if relation == "construct":
+        question.parts.take_if("kind", "class", "type")
+        question.keep.kinds = list(TYPE_KINDS)
+        return "callees", "ref", {}
+    if relation in ("inherit", "implement", "override") and not target.is_place:
+        return "bases", "ref", {}
+    raise UnreadableError(f'ken can say what does "{relation}" something, but not the reverse')
+
+
+def _in_the_text(question: Question, pattern: str, name: str) -> Call:
+    if not name:
+        raise UnreadableError
+    question.keep.outside = list(_PROSE)
+    return (
+        "grep",
+        "",
+        {"pattern": pattern.format(re.escape(name.lstrip("@")).replace("\\-", "-")), "regex": True},
+    )
+
+
+def _tests(question: Question) -> list[Step]:
+    parts = question.parts
+    parts.take_if("tests", "yes")
+    parts.take_if("kind", "function")
+    parts.take_if("reach", "far")
+    return on_changes(question, "tests", {"explain": True}) or question.about_each(
+        lambda target: ("tests", "ref", {"explain": True}), wants_place=True
+    )
+
+
+def on_changes(question: Question, operation: str, arguments: dict[str, Value]) -> list[Step]:
+    """The step for a question about the uncommitted changes, if it is one."""
+    subject = question.parts.take_part("of")
+    if Unread(subject).keys() == ["changes"]:
+        return [Step(operation, {"diff": True, **arguments})]
+    question.parts.put("of", subject)
+    return []
+
+
+def _path_between(question: Question) -> list[Step]:
+    start, end = question.parts.take_part("in"), question.parts.take_part("of")
+    question.parts.put("of", start)
+    question.parts.put("to", end)
+    return flow_steps(question)
+
+
+def flow_steps(question: Question) -> list[Step]:
+    question.parts.take_if("reach", "far")
+    depth = question.parts.take("depth")
+    deep: dict[str, Value] = {"depth": int(depth)} if depth else {}
+    if "to" not in question.parts:
+        return question.about_each(lambda target: ("flow", "ref", deep))
+    starts, ends = (question.targets(question.parts.take_part(key), most=3) for key in ("of", "to"))
+    return [Step("flow", {"to": end.ref, **deep}, "ref", [start.ref for start in starts]) for end in ends]
+
+
+def impact_steps(question: Question) -> list[Step]:
+    parts = question.parts
+    if parts.peek("tests") == "yes":
+        return _tests(question)
+    depth = int(parts.take("depth") or {"far": FAR, "direct": 1, "": 0}[parts.take("reach")])
+    deep: dict[str, Value] = {"depth": depth} if depth else {}
+
+    def call(target: Target) -> Call:
+        return (
+            ("deps", "ref", {"reverse": True, **deep}) if target.kind == "folder" else ("impact", "ref", deep)
+        )
+
+    return on_changes(question, "impact", deep) or question.about_each(call)
+
+
+def partner_steps(question: Question) -> list[Step]:
+    question.parts.take_if("kind", "file")
+    question.keep.traits.append("partner")
+    return question.about_each(lambda target: ("impact", "ref", {}), wants_place=True)
+
+
+def hierarchy_steps(question: Question) -> list[Step]:
+    refs = [target.ref for target in question.targets(question.parts.take_part("of"))]
+    return [Step("bases", {}, "ref", refs), Step("refs", {"role": "inherit"}, "ref", refs)]

@@ -1,0 +1,217 @@
+"""The words of one question, and the slots that they can fill: names, numbers, people, free text."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from codeken.ask.names import Names
+from codeken.ask.notation import word_list
+from codeken.ask.words import PAUSE, Word, corrections, spellings
+
+Filling = tuple[int, str, float]
+"""Where it ends, its value, and its cost."""
+
+# The costs rank what a word is taken for: itself, a name that is also a word, a typo, a topic, no known name.
+_NAME_AS_WORD = 2
+_WORD_AS_NAME = 3
+_TYPO = 4
+_TOPIC = 10
+_UNKNOWN_NAME = 14
+
+_LONGEST_NAME = 3
+_NUMBERS = "one two three four five six seven eight nine ten eleven twelve"
+_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth"
+_SPELT_NUMBERS = {word: place for place, word in enumerate(_NUMBERS.split(), 1)}
+_SPELT_NUMBERS |= {"fifteen": 15, "twenty": 20, "thirty": 30, "fifty": 50, "sixty": 60, "ninety": 90}
+_SPELT_ORDINALS = {word: place for place, word in enumerate(_ORDINALS.split(), 1)}
+_SHAPES = {
+    "year": r"(?:19[7-9]|20\d)\d",
+    "date": r"\d{4}-\d\d(?:-\d\d)?",
+    "age": r"\d{1,4}(?:h|d|w|mo|y)",
+    "range": r"\d{1,7}-\d{1,7}",
+    "path": r"[^/\s]+/\S*|[\w-]+\.\w{1,4}",
+    "setting": r"[A-Z][A-Z0-9_]{2,}",
+    "url": r"/\S*|https?://\S+",
+    "hash": r"(?=.*\d)[0-9a-f]{7,40}|HEAD(?:[~^]\d*)*",
+    "revision": r"(?=.*\d)[0-9a-f]{7,40}|HEAD(?:[~^]\d*)*|v?\d+(?:\.\w+)+|main|master|develop|origin/\S+",
+    "verb-of-http": r"(?i)get|post|put|patch|delete|options",
+    "marker": r"(?i)(?:todo|fixme|xxx|hack)s?",
+}
+
+
+class Sentence:
+    def __init__(self, words: list[Word], names: Names) -> None:
+        self.words = words
+        self._names = names
+        self.literals = [*(self._literals(at) for at in range(len(words))), {}]
+        """At each place, the grammar's words that may stand there, with their costs."""
+        self._starts = [[(len(words), 0)]]
+        for at in reversed(range(len(words))):
+            later = self._starts[0] if self._is_small(at) else []
+            self._starts.insert(0, [(at, 0), *((start, skipped + 1) for start, skipped in later)])
+
+    def starts(self, at: int) -> list[tuple[int, int]]:
+        """Where the next word may be, each with the count of small words before it."""
+        return self._starts[at]
+
+    def fill(self, slot: str, at: int) -> Iterator[Filling]:
+        if at == len(self.words):
+            return
+        word = self.words[at]
+        if slot in _SHAPES:
+            if re.fullmatch(_SHAPES[slot], word.text):
+                yield at + 1, word.text, 0
+        else:
+            yield from getattr(self, f"_fill_{slot.replace('-', '_')}")(at, word)
+
+    def strangers(self) -> list[str]:
+        """The words that are neither the grammar's nor the repository's."""
+        return [
+            word.text
+            for word in self.words
+            if not (word.lower in spellings() or word.lower in _SPELT_NUMBERS or word.text.isdigit())
+            and not (word.is_code or self._names.knows(word.text))
+        ]
+
+    def mentioned(self) -> list[str]:
+        """The words that most likely name code."""
+        plain = [w for w in self.words if w.lower not in spellings() and self._names.knows(w.text)]
+        return [word.text for word in [word for word in self.words if word.is_code] or plain]
+
+    def _literals(self, at: int) -> dict[str, float]:
+        word = self.words[at]
+        if word.lower in spellings():
+            return dict.fromkeys(spellings()[word.lower], _NAME_AS_WORD if self._is_proper(at) else 0)
+        if word.is_code or self._names.knows(word.text):
+            return {}
+        return {literal: _TYPO for near in corrections(word.lower) for literal in spellings()[near]}
+
+    def _is_proper(self, at: int) -> bool:
+        """A capital inside a sentence marks a name, if the repository has that name."""
+        text = self.words[at].text
+        is_inside = at > 0 and self.words[at - 1].text != PAUSE
+        return is_inside and text != "I" and text[0].isupper() and self._names.spells(text)
+
+    def _is_small(self, at: int) -> bool:
+        return self.words[at].lower in word_list("small-word") and not self._is_proper(at)
+
+    def _is_plain(self, word: Word) -> bool:
+        return word.text.isalpha() and not word.is_code and word.lower not in word_list("never-a-name")
+
+    def _fill_name(self, at: int, word: Word) -> Iterator[Filling]:
+        if word.is_code or self._is_proper(at):
+            if " " not in word.text.partition("(")[0] or self._names.knows(word.text):
+                yield at + 1, word.text, _NAME_AS_WORD if word.text.startswith("/") else 0
+        elif word.lower not in word_list("never-a-name") and not word.text.isdigit():
+            is_word = word.lower in spellings()
+            if self._names.knows(word.text):
+                yield at + 1, word.text, _WORD_AS_NAME if is_word else 0
+            elif not is_word:
+                yield at + 1, word.text, _TOPIC - 1 if at and word.text[0].isupper() else _UNKNOWN_NAME
+        for end in range(at + 2, min(at + _LONGEST_NAME, len(self.words)) + 1):
+            run = self.words[at:end]
+            if all(map(self._is_plain, run)) and (name := self._names.spelt_as([one.lower for one in run])):
+                yield end, name, _WORD_AS_NAME + 1 if all(one.lower in spellings() for one in run) else 1
+
+    def _fill_any_name(self, at: int, word: Word) -> Iterator[Filling]:
+        """Beside a word such as "method", even `all` is a name."""
+        if word.lower in spellings() and word.lower not in ("the", "a") and self._names.spells(word.text):
+            yield at + 1, word.text, _WORD_AS_NAME + (word.lower in word_list("never-a-name"))
+
+    def _fill_repository(self, at: int, word: Word) -> Iterator[Filling]:
+        if word.lower == self._names.repository.lower():
+            yield at + 1, word.text, 0.5
+
+    def _fill_participle(self, at: int, word: Word) -> Iterator[Filling]:
+        is_typo = self.literals[at] and word.lower not in spellings()
+        if word.is_participle or (
+            is_typo and any(Word(one).is_participle for one in corrections(word.lower))
+        ):
+            yield at, "", 0
+
+    def _fill_no_participle(self, at: int, word: Word) -> Iterator[Filling]:
+        is_both = word.lower in ("read", "set", "hit") and any(w.lower in ("do", "does") for w in self.words)
+        if (is_both or not word.is_participle) and not self._is_small(at):
+            yield at, "", 0
+
+    def _fill_number(self, at: int, word: Word) -> Iterator[Filling]:
+        if re.fullmatch(r"#?[1-9]\d{0,8}", word.text):
+            yield at + 1, word.text.lstrip("#"), 0
+        elif word.lower in _SPELT_NUMBERS:
+            yield at + 1, str(_SPELT_NUMBERS[word.lower]), 0
+
+    def _fill_ordinal(self, at: int, word: Word) -> Iterator[Filling]:
+        if match := re.fullmatch(r"([1-9]\d{0,2})(?:st|nd|rd|th)", word.lower):
+            yield at + 1, match[1], 0
+        elif word.lower in _SPELT_ORDINALS:
+            yield at + 1, str(_SPELT_ORDINALS[word.lower]), 0
+
+    def _fill_quotation(self, at: int, word: Word) -> Iterator[Filling]:
+        if word.quote == "text" or (word.quote and " " in word.text):
+            yield at + 1, word.text, 0
+
+    def _fill_term(self, at: int, word: Word) -> Iterator[Filling]:
+        """One word, to be taken letter by letter."""
+        if word.lower not in word_list("never-a-name"):
+            yield at + 1, word.text, _WORD_AS_NAME if word.lower in spellings() else 1
+
+    def _fill_person(self, at: int, word: Word) -> Iterator[Filling]:
+        for end in range(at + 1, min(at + _LONGEST_NAME, len(self.words)) + 1):
+            last = self.words[end - 1]
+            is_word = last.lower in spellings() and (not last.text.istitle() or end == 1)
+            if is_word or last.lower in word_list("never-a-name") or re.search(r"^\d|[/_]", last.text):
+                return
+            if "." in last.text and "@" not in last.text:
+                return
+            text = " ".join(one.text for one in self.words[at:end]).lstrip("@")
+            if end == at + 1 or last.text[0].isupper() == word.text[0].isupper():
+                yield end, text, 6 if self._names.spells(text) else 2
+
+    def _fill_topic(self, at: int, word: Word) -> Iterator[Filling]:
+        """Words that describe code. One that asks for a relation or a ranking would be lost in a search."""
+        if word.lower in word_list("never-a-name"):
+            return
+        for end in range(at + 1, len(self.words) + 1):
+            last = self.words[end - 1]
+            if last.text == PAUSE or self._is_one_of(last, "never-a-topic"):
+                return
+            if end > at + 1 or not last.is_code:
+                text = " ".join(one.text for one in self.words[at:end]).replace(" 's", "'s")
+                yield end, text, _TOPIC + (end - at) / 10
+
+    def _fill_folder(self, at: int, word: Word) -> Iterator[Filling]:
+        """In "which adapters import X", the noun is a folder."""
+        if self._is_plain(word):
+            nouns = dict.fromkeys([word.lower, word.lower.removesuffix("s"), f"{word.lower}s"])
+            yield from [(at + 1, noun, 0) for noun in nouns if self._names.has_folder(noun)][:1]
+
+    def _fill_aside(self, at: int, word: Word) -> Iterator[Filling]:
+        if word.lower in ("i", "we", "my", "trying", "working", "doing", "for"):
+            yield from self._fill_aside_end(at, word)
+
+    def _fill_aside_end(self, at: int, word: Word) -> Iterator[Filling]:
+        for end in range(at + 1, len(self.words) + 1):
+            last = self.words[end - 1]
+            if (
+                last.text == PAUSE
+                or last.is_code
+                or last.text.isdigit()
+                or self._is_one_of(last, "never-an-aside")
+            ):
+                return
+            yield end, " ".join(one.text for one in self.words[at:end]), (end - at) / 10
+
+    def _is_one_of(self, word: Word, rule: str) -> bool:
+        return not word_list(rule).isdisjoint(spellings().get(word.lower, ()))
+
+    def _fill_task(self, at: int, word: Word) -> Iterator[Filling]:
+        for end in range(at + 1, len(self.words) + 1):
+            if self.words[end - 1].text == PAUSE:
+                return
+            yield end, " ".join(one.text for one in self.words[at:end]), _TOPIC - 1
+
+    def _fill_rest(self, at: int, word: Word) -> Iterator[Filling]:
+        if word.text != PAUSE:
+            text = " ".join(one.text for one in self.words[at:])
+            yield len(self.words), re.sub(r" (,|'s)", r"\1", text), _TOPIC - 1

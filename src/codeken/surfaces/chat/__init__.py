@@ -1,0 +1,1 @@
+"""`ken chat`: a prompt for questions in plain English, which remembers what was asked before."""
