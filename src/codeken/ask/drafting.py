@@ -52,6 +52,8 @@ class Question:
         self.names = draft.names
         self.keep = Keep()
         self.arguments: dict[str, Value] = {}
+        self.kinds: tuple[str, ...] = ()
+        """Those that suit the subject. Among namesakes, they win."""
         self.skips_overrides = False
         """Of several methods of one name, ask only about those that the others override."""
 
@@ -97,7 +99,9 @@ class Question:
         home, more = parts.take_part("home"), parts.take_part("and")
         if not name or parts.keys():
             raise UnreadableError
+        kinds = self.kinds if most < EVERYTHING else ()
         found = self._at_home(name, home) if home else self.names.targets(name, sort, wants_place)
+        found = [one for one in found if one.kind in kinds] or found
         if self.skips_overrides:
             found = [one for one in found if not self.names.overrides_one_of(one, found)]
         if line:
@@ -155,7 +159,7 @@ class Question:
         reply = self.parts.take("reply") if is_list else ""
         if reply == "whether" and "path" not in self.arguments and not self.keep.inside:
             raise UnreadableError
-        self._limit(steps, "limit" in free, is_list)
+        self._limit(steps, "limit" in free, is_list, is_counted=bool(reply))
         keep = self.keep if self.keep != Keep() else None
         return [replace(s, arguments=s.arguments | self.arguments, keep=keep, reply=reply) for s in steps]
 
@@ -223,7 +227,7 @@ class Question:
         if not_among := self.parts.take_part("not-among"):
             self.keep.not_among = self.group(not_among)
 
-    def _limit(self, steps: list[Step], takes_limit: bool, is_list: bool) -> None:
+    def _limit(self, steps: list[Step], takes_limit: bool, is_list: bool, is_counted: bool) -> None:
         is_filtered = self.keep != Keep()
         limit = int(self.parts.take("limit") or 0) if takes_limit or is_list else 0
         if is_filtered or not takes_limit:
@@ -232,3 +236,7 @@ class Question:
                 self.arguments["limit"] = EVERYTHING
         elif limit:
             self.arguments["limit"] = limit
+        elif (
+            is_counted and LISTINGS[steps[0].operation].is_cut and (steps[0].source or len(steps[0].refs) > 1)
+        ):
+            self.arguments["limit"] = EVERYTHING  # The totals of several runs may overlap.

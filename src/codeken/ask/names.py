@@ -30,6 +30,7 @@ KINDS_OF_WORD = {
     "constant": ("constant", "variable"),
     "variable": ("variable", "constant", "field"),
 }
+_BUILT_IN_BASES = ("Error", "Exception", "BaseException", "RuntimeException", "RuntimeError", "ValueError")
 _PLACE_SORTS = ("file", "module", FOLDER)
 
 
@@ -77,7 +78,7 @@ class Names:
         return self._spelt[name]
 
     def has_folder(self, name: str) -> bool:
-        return any(place.kind == FOLDER for place in self._lookup(name)[1])
+        return any(place.kind == FOLDER and not self.is_aside(place) for place in self._lookup(name)[1])
 
     def spelt_as(self, words: list[str]) -> str | None:
         """The name that some words spell out, as "trie router" does `TrieRouter`."""
@@ -87,6 +88,7 @@ class Names:
 
     def targets(self, name: str, sort: str = "", wants_place: bool = False) -> list[Target]:
         """`sort` is the noun that came with the name. An unknown name is left for an operation to explain."""
+        name = _without_brackets(name)
         symbols, places = self._lookup(name)
         if sort in _PLACE_SORTS:
             fitting = [
@@ -109,6 +111,7 @@ class Names:
 
     def inside(self, name: str, homes: list[Target]) -> list[Target]:
         """The things of a name within a class, file or folder."""
+        name = _without_brackets(name)
         symbols, places = self._symbols(name, every=True), self._lookup(name)[1]
         found = [one for one in symbols or places if any(holds(home.address, one.address) for home in homes)]
         hidden = self._symbols(_as_private(name), every=True)
@@ -164,6 +167,8 @@ class Names:
 
     def is_outside(self, name: str) -> bool:
         """Whether the code imports or calls something of this name from outside the repository."""
+        if name in _BUILT_IN_BASES:
+            return True
         pattern = re.compile(rf"(?:^|[./:]){re.escape(name)}(?:$|[./:(])")
         return any(pattern.search(f"{package}.{members}") for package, members in self._outside)
 
@@ -190,7 +195,7 @@ class Names:
 
     def _lookup(self, typed: str) -> tuple[list[Target], list[Target]]:
         if typed not in self._found:
-            name = re.sub(r"(?<=\w)\(.*\)$", "", typed)
+            name = _without_brackets(typed)
             symbols = self._symbols(name)
             places = self._places(name) or (self._places(name.lower()) if name.isalpha() else [])
             symbols = symbols or self._symbols(name.lstrip("@.")) or self._in_any_case(name)
@@ -210,6 +215,9 @@ class Names:
         return [_target(symbol, found, name) for symbol in code]
 
     def _in_any_case(self, name: str) -> list[Target]:
+        """People leave capitals out, but `Error` is no way to write `error`."""
+        if name.istitle() or name.isupper():
+            return []
         others = {s.short_name for s in symbols_named_any(self._graph, [name]) if s.kind != FILE_KIND}
         return [one for other in sorted(others - {name}) for one in self._symbols(other)]
 
@@ -236,6 +244,10 @@ class Names:
         name = target.address.partition("#")[2]
         is_enough = name and [symbol.ref for symbol in candidates(self._graph, name)] == [target.address]
         return target._replace(ref=name) if is_enough else target
+
+
+def _without_brackets(name: str) -> str:
+    return re.sub(r"(?<=\w)(?:\(.*\)|<.*>)$", "", name)
 
 
 def _as_private(name: str) -> str:

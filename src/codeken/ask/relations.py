@@ -11,6 +11,7 @@ from codeken.ask.plan import Step, Value
 
 FAR = 20
 _PROSE = ("*.md", "*.rst", "*.txt")
+_CALLABLE = ("function", "method", "class", "macro", "variable", "constant", "field", "property")
 _ROLES = ("construct", "write", "read")
 # The graph has no edge for these, nor any to code outside the repository, so the text is searched.
 _PATTERNS = {
@@ -45,6 +46,8 @@ def relation_steps(question: Question, relation: str) -> list[Step]:
     if relation in ("inherit", "implement", "override"):
         _lineage_words(question, relation, side, reach, depth)
         depth = 0
+    elif relation in ("call", "construct"):
+        question.kinds = ("class",) if relation == "construct" and side == "doer" else _CALLABLE
 
     def call(target: Target) -> Call:
         is_doer = side == "doer" or (not side and not target.is_place)
@@ -62,8 +65,11 @@ def relation_steps(question: Question, relation: str) -> list[Step]:
 def _lineage_words(question: Question, relation: str, side: str, reach: str, depth: int) -> None:
     if depth not in (0, FAR):
         raise UnreadableError
+    question.kinds = (
+        {"inherit": TYPE_KINDS, "override": MEMBER_KINDS}.get(relation, ()) if side == "doer" else ()
+    )
     question.skips_overrides = side == "doer"
-    if reach == "direct":
+    if reach == "direct" and side == "doer":  # A list of bases marks the indirect ones itself.
         question.keep.traits.append("direct")
     if relation != "override":
         question.parts.take_if("kind", "class", "type", *("interface",) * (side == "target"))

@@ -176,6 +176,12 @@ class Sentence:
             last = self.words[end - 1]
             if last.text == PAUSE or self._is_one_of(last, "never-a-topic"):
                 return
+            # "Where is `save` cached" asks about a symbol, and "where on earth is it" about no topic.
+            is_about_a_name = last.is_code and self._names.spells(last.text.rstrip("()").rpartition(".")[2])
+            if is_about_a_name or (
+                self.words[end - 2].lower in ("is", "are") and end > at + 1 and not last.is_participle
+            ):
+                return
             if end > at + 1 or not last.is_code:
                 text = " ".join(one.text for one in self.words[at:end]).replace(" 's", "'s")
                 yield end, text, _TOPIC + (end - at) / 10

@@ -80,11 +80,6 @@ def _refs(result: Any) -> Iterator[Thing]:
     yield from _possible(result)
 
 
-def _bases(result: Any) -> Iterator[Thing]:
-    yield from (_symbol(base, "", "direct" * base.direct) for base in result.bases)
-    yield from (Thing(name, PACKAGE, name, traits=("direct",)) for name in result.outside)
-
-
 def _deps(result: Any) -> Iterator[Thing]:
     yield from (_file(file.path, ", ".join(file.names[:5])) for file in result.files)
     yield from (Thing(name, PACKAGE, name, traits=("outside",)) for name in result.packages)
@@ -155,7 +150,7 @@ LISTINGS = {
     "callers": Listing("caller", _callers),
     "callees": Listing("callee", _callees),
     "refs": Listing("user", _refs),
-    "bases": Listing("base", _bases),
+    "bases": Listing("base", _each("bases", _symbol)),
     "deps": Listing("file", _deps, is_of_files=True),
     "tests": Listing("test file", _each("tests", lambda one: _file(one.path, one.reason)), is_of_files=True),
     "impact": Listing("dependent", _impact),

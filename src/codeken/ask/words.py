@@ -136,7 +136,7 @@ def corrections(word: str) -> set[str]:
         return set()
     letters = "abcdefghijklmnopqrstuvwxyz"
     swaps = {word[:at] + word[at + 1] + word[at] + word[at + 2 :] for at in range(len(word) - 1)}
-    near = set()
+    near: set[str] = set()
     for at in range(1, len(word) + 1):
         head, tail = word[:at], word[at:]
         near.update(head + letter + tail for letter in letters)

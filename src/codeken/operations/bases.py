@@ -21,8 +21,6 @@ class Base(SymbolData, frozen=True):
 class Bases(msgspec.Struct, frozen=True):
     symbol: SymbolData
     bases: list[Base]
-    outside: list[str]
-    """Its own bases that lie outside the repository."""
     overriding: list[str]
     """Its members that override one of a base."""
 
@@ -31,30 +29,25 @@ def write_bases(result: Bases, page: Page) -> None:
     page.heading(located(result.symbol))
     page.items((located(base) + ("" if base.direct else "  (indirect)") for base in result.bases), "bases")
     if not result.bases:
-        page.line("it inherits from and overrides nothing in the repository")
-    if result.outside:
-        page.note(f"outside: {', '.join(result.outside)}")
+        page.line("no base in the repository")
     if result.overriding:
         page.note(f"it overrides: {some_of(result.overriding, _NAMES_SHOWN)}")
 
 
 @operation(group=Group.NAVIGATE, example="ken bases Cart", text=write_bases)
 def bases(session: Session, ref: Ref) -> Bases:
-    """List what a class inherits from, or what a member overrides, nearest first."""
+    """List what a class inherits from, or what a member overrides, nearest first.
+
+    A base from outside the repository is seen only in the signature.
+    """
     graph = session.repository.graph
     symbol = resolve(graph, ref)
     direct = _targets(graph, symbol, Role.INHERIT) | _targets(graph, symbol, Role.OVERRIDE)
     found = [*above(graph, symbol, Role.INHERIT), *above(graph, symbol, Role.OVERRIDE)]
-    outside = [
-        ".".join(filter(None, (base.package, base.members)))
-        for base in graph.outside(symbol.path)
-        if base.source == symbol.id and base.role == Role.INHERIT
-    ]
     members = [member for member in graph.symbols_in(symbol.path) if member.parent == symbol.id]
     return Bases(
         SymbolData.of(symbol),
         [Base(**asdict(SymbolData.of(base)), direct=base.id in direct) for base in found],
-        outside,
         [member.short_name for member in members if _targets(graph, member, Role.OVERRIDE)],
     )
 

@@ -4,6 +4,20 @@ from os import PathLike
 from typing import Any, Literal
 
 class Methods:
+    def ask(
+        self,
+        question: str,
+        *,
+        budget: int | None = None,
+    ) -> dict[str, Any]:
+        """Answer a question in plain English with the other commands, and show which ones ran."""
+
+    def bases(
+        self,
+        ref: str | PathLike[str],
+    ) -> dict[str, Any]:
+        """List what a class inherits from, or what a member overrides, nearest first."""
+
     def callees(
         self,
         ref: str | PathLike[str],
