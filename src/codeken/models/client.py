@@ -61,11 +61,6 @@ class Client:
         """Of every request so far."""
         self._transport = transport_for(route, config.models.timeout_seconds, work_tree)
 
-    @property
-    def model(self) -> str:
-        """What its verdicts are signed with."""
-        return self.route.model or self.route.transport
-
     def __enter__(self) -> Self:
         return self
 

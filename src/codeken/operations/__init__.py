@@ -26,7 +26,7 @@ from codeken.operations._operation import Group, Operation, Surface, operation
 from codeken.operations._page import Page, counted
 from codeken.operations._parameters import Param
 from codeken.operations._session import Session
-from codeken.operations._vocabulary import Base, Budget, Diff, Jobs, Limit, PathGlob, Ref, Since, Task
+from codeken.operations._vocabulary import Base, Budget, Diff, Jobs, Limit, PathGlob, Ref, Since, Task, Via
 
 __all__ = [
     "Base",
@@ -44,6 +44,7 @@ __all__ = [
     "Since",
     "Surface",
     "Task",
+    "Via",
     "counted",
     "operation",
 ]

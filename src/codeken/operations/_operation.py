@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Callable, Mapping
+from copy import copy
 from enum import Enum, Flag, auto
 from functools import cached_property
 from typing import Any, get_origin, get_type_hints
@@ -74,6 +75,16 @@ class Operation:
     @cached_property
     def parameters(self) -> dict[str, Parameter]:
         return {parameter.name: parameter for parameter in parameters_of(self.function)}
+
+    def on(self, surface: Surface) -> Operation:
+        """As a surface offers it."""
+        if surface is not Surface.MCP:
+            return self
+        offered = copy(self)
+        offered.parameters = {
+            name: item for name, item in self.parameters.items() if not item.declared.spends
+        }
+        return offered
 
     @property
     def is_endless(self) -> bool:

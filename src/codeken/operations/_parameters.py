@@ -34,6 +34,8 @@ class Param(NamedTuple):
     """Free text within `limits.task_bytes`. The command line joins its words, and `-` reads stdin."""
     setting: str = ""
     """The config key that a value overrides."""
+    spends: bool = False
+    """It makes the operation ask a model, so MCP offers the operation without it."""
 
 
 class Parameter(NamedTuple):

@@ -19,7 +19,7 @@ def operations_in(module_name: str, surface: Surface) -> dict[str, Operation]:
         return {}
     module = import_module(f"{__package__}.{module_name}")
     return {
-        value.name: value
+        value.name: value.on(surface)
         for value in vars(module).values()
         if isinstance(value, Operation)
         and value.function.__module__ == module.__name__

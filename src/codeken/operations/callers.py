@@ -2,7 +2,9 @@ from __future__ import annotations
 
 import msgspec
 
-from codeken.core.symbols import FILE_KIND, SymbolData
+from codeken.context.enrichment.guesses import verdicts_on
+from codeken.context.enrichment.verdicts import LinkVerdict, Verdicts
+from codeken.core.symbols import FILE_KIND, Symbol, SymbolData
 from codeken.navigate.refs import resolve
 from codeken.navigate.scope import Scope
 from codeken.navigate.sources import Sources
@@ -13,6 +15,7 @@ from codeken.operations import Group, Limit, Page, PathGlob, Ref, Session, count
 # Without --limit the data is whole, but the text stays short.
 SHOWN = 40
 POSSIBLE_SHOWN = 10
+_MODEL_VIEWS = {"yes": "a model says yes", "unsure": "a model is unsure", "no": "a model says no"}
 
 
 class Call(msgspec.Struct, frozen=True):
@@ -30,6 +33,8 @@ class PossibleCall(msgspec.Struct, frozen=True):
     text: str
     via: str | None
     """The overridden member that it calls; None where its receiver is unknown."""
+    verdict: LinkVerdict | None
+    """A model's, after `ken enrich --edges`."""
 
 
 class Callers(msgspec.Struct, frozen=True):
@@ -73,17 +78,41 @@ def write_possible(possible: list[PossibleCall], total: int, page: Page) -> None
         )
         shown = calls[: page.arguments["limit"] or POSSIBLE_SHOWN]
         page.line(f"possible: {why}")
-        page.items((site_line(call.caller, call.line, call.text) for call in shown), "possible calls")
+        page.items(map(_possible_line, shown), "possible calls")
         page.left_out(len(calls) - len(shown), "possible calls")
     page.left_out(total - len(possible), "possible calls")
 
 
-def possible_calls(sites: list[Site], sources: Sources) -> list[PossibleCall]:
+def _possible_line(call: PossibleCall) -> str:
+    line = site_line(call.caller, call.line, call.text)
+    return f"{line}  ({_MODEL_VIEWS[call.verdict.holds]})" if call.verdict else line
+
+
+def possible_calls(
+    session: Session, symbol: Symbol, sites: list[Site], sources: Sources, limit: int | None
+) -> list[PossibleCall]:
+    """Those that a model confirms come first, and those that it denies last."""
+    paths = {site.user.path for site in sites if not site.via}
+    judged = verdicts_on(session.repository.graph, Verdicts(session.root, session.warn), [symbol], paths)
+    verdicts = {(guess.source, guess.line): verdict for guess, _, verdict in judged}
+
+    def verdict_on(site: Site) -> LinkVerdict | None:
+        return None if site.via else verdicts.get((site.user.id, site.line))
+
+    def place(site: Site) -> tuple[bool, int]:
+        verdict = verdict_on(site)
+        return site.via is None, list(_MODEL_VIEWS).index(verdict.holds if verdict else "unsure")
+
     return [
         PossibleCall(
-            SymbolData.of(user), user.path, line, sources.quote(user.path, line), via.name if via else None
+            SymbolData.of(site.user),
+            site.user.path,
+            site.line,
+            sources.quote(site.user.path, site.line),
+            site.via.name if site.via else None,
+            verdict_on(site),
         )
-        for user, line, _, _, via in sites
+        for site in sorted(sites, key=place)[:limit]
     ]
 
 
@@ -106,7 +135,7 @@ def callers(
     return Callers(
         SymbolData.of(symbol),
         calls,
-        possible_calls(possible[:limit], sources),
+        possible_calls(session, symbol, possible, sources, limit),
         total=len(proven),
         total_possible=len(possible),
         other_uses=len(uses.others()),

@@ -100,5 +100,9 @@ def refs(
     ]
     counts = dict(Counter(site.label for site in sites))
     return References(
-        SymbolData.of(symbol), listed, possible_calls(possible[:limit], sources), counts, len(possible)
+        SymbolData.of(symbol),
+        listed,
+        possible_calls(session, symbol, possible, sources, limit),
+        counts,
+        len(possible),
     )

@@ -5,6 +5,8 @@ from typing import Annotated
 import msgspec
 from msgspec.structs import asdict
 
+from codeken.context.enrichment.symbols import SymbolVerdict, verdicts_on
+from codeken.context.enrichment.verdicts import Verdicts
 from codeken.core.errors import KenError, NotFoundError
 from codeken.core.symbols import FILE_KIND, Symbol, SymbolData
 from codeken.knowledge.notes import Note, notes_in, notes_within
@@ -28,6 +30,7 @@ class Shown(SymbolData, frozen=True):
     source: str
     notes: list[Note]
     """From level 2 up, those on its members too."""
+    verdict: SymbolVerdict | None = None
 
 
 class Miss(msgspec.Struct, frozen=True):
@@ -61,6 +64,8 @@ def _named(symbol: Shown) -> str:
 
 
 def _write_notes(symbol: Shown, page: Page) -> None:
+    if symbol.verdict:
+        page.note(str(symbol.verdict))
     if symbol.notes:
         lines = (note.line("" if note.is_on(symbol) else note.name, _NOTE_WIDTH) for note in symbol.notes)
         page.items(lines, "notes")
@@ -113,12 +118,14 @@ def show(
                 raise
             missing.append(Miss(ref, str(error)))
     notes = notes_in(session.repository, {symbol.path for symbol in shown.values()}, session.warn)
-    return Showing([_with_notes(symbol, notes, level) for symbol in shown.values()], missing)
+    judged = verdicts_on(graph, Verdicts(session.root, session.warn), graph.symbols(shown).values())
+    annotated = [_annotated(symbol, notes, judged.get(key), level) for key, symbol in shown.items()]
+    return Showing(annotated, missing)
 
 
-def _with_notes(symbol: Shown, notes: list[Note], level: int) -> Shown:
+def _annotated(symbol: Shown, notes: list[Note], verdict: SymbolVerdict | None, level: int) -> Shown:
     kept = [note for note in notes_within(notes, symbol) if level >= DOCS or note.is_on(symbol)]
-    return msgspec.structs.replace(symbol, notes=kept)
+    return msgspec.structs.replace(symbol, notes=kept, verdict=verdict)
 
 
 def _meant(graph: Graph, ref: str, with_forms: bool) -> list[Symbol]:

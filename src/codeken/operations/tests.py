@@ -5,7 +5,9 @@ from typing import Annotated
 import msgspec
 
 from codeken.change.difference import Difference
-from codeken.change.testing import tests_for_change, tests_for_symbols
+from codeken.change.testing import RankedTest, subject_of_symbols, tests_for_change, tests_for_symbols
+from codeken.context.enrichment.suites import SuiteVerdict, verdicts_on_tests
+from codeken.context.enrichment.verdicts import Verdicts
 from codeken.core.errors import KenError
 from codeken.navigate.refs import folder_named, resolve
 from codeken.navigate.scope import Scope
@@ -29,6 +31,8 @@ class TestToRun(msgspec.Struct, frozen=True):
     path: str
     reason: str
     score: float
+    verdict: SuiteVerdict | None
+    """A model's, after `ken enrich --edges`."""
 
 
 class TestsToRun(msgspec.Struct, frozen=True):
@@ -38,7 +42,10 @@ class TestsToRun(msgspec.Struct, frozen=True):
 
 
 def write_tests(result: TestsToRun, page: Page) -> None:
-    rows = [(test.path, test.reason) for test in result.tests]
+    rows = [
+        (test.path, f"{test.reason}; {test.verdict}" if test.verdict else test.reason)
+        for test in result.tests
+    ]
     nothing = "no test is tied to " + (page.arguments["ref"] or "the change")
     if page.arguments["explain"]:
         page.table(rows, "test files")
@@ -76,12 +83,25 @@ def tests(
     scope = Scope(graph, path)
     if ref is None:
         before = repository.view("HEAD" if base is None else base)
-        ranked = tests_for_change(repository, Difference(before, repository.work_tree()))
-    elif (folder := folder_named(graph, ref)) is not None:
-        ranked = tests_for_symbols(
-            repository, [graph.symbols_in(file)[0] for file in paths_under(graph, folder)]
-        )
+        difference = Difference(before, repository.work_tree())
+        ranked = tests_for_change(repository, difference)
+        subject = [change.symbol for change in difference.changes]
     else:
-        ranked = tests_for_symbols(repository, [resolve(graph, ref)])
-    found = [TestToRun(*test) for test in ranked if test.path in scope]
-    return TestsToRun(found[:limit], len(found))
+        folder = folder_named(graph, ref)
+        files = [] if folder is None else [graph.symbols_in(file)[0] for file in paths_under(graph, folder)]
+        named = [resolve(graph, ref)] if folder is None else files
+        ranked = tests_for_symbols(repository, named)
+        subject = subject_of_symbols(repository, named).symbols
+    found = [test for test in ranked if test.path in scope]
+    paths = [test.path for test in found]
+    verdicts = verdicts_on_tests(graph, Verdicts(session.root, session.warn), paths, subject)
+    found.sort(key=lambda test: _is_discredited(test, verdicts.get(test.path)))
+    listed = [
+        TestToRun(test.path, test.reason, test.score, verdicts.get(test.path)) for test in found[:limit]
+    ]
+    return TestsToRun(listed, len(found))
+
+
+def _is_discredited(test: RankedTest, verdict: SuiteVerdict | None) -> bool:
+    """A model may send a test to the end of the list, but not off it, and never against the graph."""
+    return verdict is not None and verdict.holds == "no" and not test.is_proven

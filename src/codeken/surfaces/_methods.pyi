@@ -157,6 +157,21 @@ class Methods:
     ) -> dict[str, Any]:
         """Get the code for a task: source of the best matches, signatures of their neighbours."""
 
+    def enrich(
+        self,
+        *,
+        edges: bool = False,
+        limit: int | None = None,
+        path: str | PathLike[str] | None = None,
+        via: str | None = None,
+        redo: bool = False,
+        estimate: bool = False,
+        status: bool = False,
+        concepts: bool = False,
+        clear: bool = False,
+    ) -> dict[str, Any]:
+        """Have a language model judge each symbol's concept, publicity and risk."""
+
     def check(
         self,
         paths: str | PathLike[str] | Sequence[str | PathLike[str]] | None = None,

@@ -38,6 +38,8 @@ class RankedTest(NamedTuple):
     path: str
     reason: str
     score: float
+    is_proven: bool
+    """The graph ties it to the code."""
 
 
 class Subject(NamedTuple):
@@ -57,10 +59,14 @@ def tests_for_change(repository: Repository, difference: Difference) -> list[Ran
 
 
 def tests_for_symbols(repository: Repository, symbols: list[Symbol]) -> list[RankedTest]:
+    return ranked(signals_for(repository, subject_of_symbols(repository, symbols)))
+
+
+def subject_of_symbols(repository: Repository, symbols: list[Symbol]) -> Subject:
     view = repository.work_tree()
     seeds = [member for symbol in symbols for member in impact.with_members(view, symbol)]
     lines = [symbol.short_name for symbol in symbols if symbol.kind != FILE_KIND]
-    return ranked(signals_for(repository, Subject(view, seeds, [], lines, is_edited=False)))
+    return Subject(view, seeds, [], lines, is_edited=False)
 
 
 def subject_of_change(repository: Repository, difference: Difference) -> Subject:
@@ -115,5 +121,5 @@ def ranked(signals: dict[str, Signals]) -> list[RankedTest]:
             # What the graph proves is told first, even where it weighs less.
             told.sort(key=lambda part: part[1] not in ("itself", "calls", "data"))
             reason = "; ".join(reason for _, _, reason in told[:_REASONS_TOLD])
-            tests.append(RankedTest(path, reason, round(sum(share for share, _, _ in parts), 3)))
+            tests.append(RankedTest(path, reason, round(sum(share for share, _, _ in parts), 3), is_proven))
     return sorted(tests, key=lambda test: (-test.score, test.path))

@@ -27,20 +27,20 @@ _COMMON_WORD = 300
 
 def by_file_name(suite: Suite, paths: Iterable[str]) -> Signals:
     """`cart.py` and `test_cart.py`, the more so the more their folders are alike."""
-    tests = {test: _name_of(test) for test in suite.files}
+    tests = {test: name_of(test) for test in suite.files}
     signals: dict[str, tuple[float, str]] = {}
     for path in paths:
-        name, folders = _name_of(path)
-        package, _ = _name_of(f"{_folder(path)}/")
+        name, folders = name_of(path)
+        package, _ = name_of(f"{_folder(path)}/")
         for test, (test_name, test_folders) in tests.items():
             if name & (test_name | test_folders) or package & test_name:
-                likeness = max(
-                    _likeness(name, test_name),
-                    _likeness(name | package, test_name),
-                    _likeness(name, test_name | test_folders) / 2,
+                alike = max(
+                    likeness(name, test_name),
+                    likeness(name | package, test_name),
+                    likeness(name, test_name | test_folders) / 2,
                 )
-                nearness = 1 if _folder(test) == _folder(path) else _likeness(folders, test_folders)
-                signals[test] = max(signals.get(test, (0, "")), (likeness * (1 + nearness) / 2, path))
+                nearness = 1 if _folder(test) == _folder(path) else likeness(folders, test_folders)
+                signals[test] = max(signals.get(test, (0, "")), (alike * (1 + nearness) / 2, path))
     tally = Tally()
     for test, (strength, path) in signals.items():
         tally.add(test, strength, f"is named like {path}")
@@ -50,7 +50,7 @@ def by_file_name(suite: Suite, paths: Iterable[str]) -> Signals:
 def by_topic(suite: Suite, lines: list[str]) -> Signals:
     """`test_request.py` for lines that speak of a `request`, the more so the fewer tests are named so."""
     said = Counter(term for line in lines for term in set(word_terms(line)))
-    test_names = {test: _name_of(test)[0] for test in suite.files}
+    test_names = {test: name_of(test)[0] for test in suite.files}
     namesakes = Counter(term for name in test_names.values() for term in name)
     tally = Tally()
     for test, name in test_names.items():
@@ -64,14 +64,14 @@ def _folder(path: str) -> str:
     return posixpath.dirname(path)
 
 
-def _name_of(path: str) -> tuple[frozenset[str], frozenset[str]]:
+def name_of(path: str) -> tuple[frozenset[str], frozenset[str]]:
     """The words of a file's name and of its folders. `cart/index.ts` is named by its folder."""
     parts = [frozenset(word_terms(part)) - _SAYS_NOTHING for part in posixpath.splitext(path)[0].split("/")]
     *folders, name = [words for words in parts if words] or [frozenset[str]()]
     return name, frozenset[str]().union(*folders)
 
 
-def _likeness(one: frozenset[str], other: frozenset[str]) -> float:
+def likeness(one: frozenset[str], other: frozenset[str]) -> float:
     return len(one & other) / len(one | other) if one or other else 1
 
 

@@ -48,6 +48,11 @@ class Route(msgspec.Struct, kw_only=True):
         return self.transport in _PROGRAMS
 
     @property
+    def model_name(self) -> str:
+        """What its verdicts are signed with."""
+        return self.model or self.transport
+
+    @property
     def is_paid(self) -> bool:
         return self.billing != "free"
 

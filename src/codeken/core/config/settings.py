@@ -173,7 +173,7 @@ class Models(msgspec.Struct, frozen=True, kw_only=True):
     default: Annotated[str, Rule("The route to use, if there are several", _word, is_personal=True)] = ""
     timeout_seconds: Annotated[
         float, Rule("The longest wait for one reply of a model", _seconds, is_personal=True)
-    ] = 180.0
+    ] = 300.0
 
 
 class Check(msgspec.Struct, frozen=True, kw_only=True):

@@ -22,4 +22,11 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
             created TEXT NOT NULL, updated TEXT NOT NULL
         )""",
     ),
+    # 2: a model's verdicts, each under a hash of the code that it judged.
+    (
+        """CREATE TABLE verdicts (
+            kind TEXT NOT NULL, subject TEXT NOT NULL, answer TEXT NOT NULL, model TEXT NOT NULL,
+            created TEXT NOT NULL, PRIMARY KEY (kind, subject)
+        ) WITHOUT ROWID""",
+    ),
 )
