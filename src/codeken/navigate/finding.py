@@ -57,8 +57,15 @@ class Matches(NamedTuple):
 
 
 def find_symbols(
-    graph: Graph, config: Config, query: str, scope: Scope, kinds: Collection[str], limit: int
+    graph: Graph,
+    config: Config,
+    query: str,
+    scope: Scope,
+    kinds: Collection[str],
+    limit: int,
+    among: Collection[int] | None = None,
 ) -> Matches:
+    """`among` has the ids of the only symbols that may be found."""
     in_tests = cache(lambda path: is_test(path, config))
     ranked: dict[int, str] = {}
     # Tests have long names that hold any word, so their inexact matches wait for the source's.
@@ -82,7 +89,10 @@ def find_symbols(
         graded = [
             (entry, distance)
             for entry, distance in way
-            if entry.id not in ranked and entry.path in scope and (not kinds or entry.kind in kinds)
+            if entry.id not in ranked
+            and entry.path in scope
+            and (not kinds or entry.kind in kinds)
+            and (among is None or entry.id in among)
         ]
         may_wait = how in _BY_NAME and "test" not in query.lower()
         for entry in _best_first(graph, graded, in_tests):

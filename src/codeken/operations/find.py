@@ -8,6 +8,7 @@ from msgspec.structs import asdict
 from codeken.core.errors import KenError, NotFoundError
 from codeken.core.suggest import did_you_mean
 from codeken.core.symbols import KINDS, SymbolData
+from codeken.navigate.scope import Scope
 from codeken.navigate.wording import first_sentence, located
 from codeken.operations import Group, Limit, Page, Param, PathGlob, Session, operation
 
@@ -54,6 +55,7 @@ def find(
     query: Annotated[str, Param("A name, part of one, a path or words", is_prose=True)],
     *,
     kind: Annotated[str, Param("Such as class, function, method or file")] | None = None,
+    concept: Annotated[str, Param("Such as caching")] | None = None,
     path: PathGlob | None = None,
     limit: Limit = 15,
 ) -> Finds:
@@ -61,23 +63,33 @@ def find(
 
     It takes exact names, prefixes, the words of a name in any order, misspelt names, paths, and words from
     docs. The kinds are class, interface, enum, type, namespace, function, method, property, field, constant,
-    variable and file; join several with commas.
+    variable and file; join several with commas. --concept keeps to the code of one of `ken concepts`.
     """
     from codeken.navigate.finding import find_symbols
-    from codeken.navigate.scope import Scope
 
     if not query.strip():
         raise KenError("the query is empty; give a name, a path or a few words")
     if len(query) > _LONGEST_QUERY:
         raise KenError(f"the query is over {_LONGEST_QUERY:,} characters; `ken context` takes a long text")
     graph = session.repository.graph
-    best, more = find_symbols(graph, session.config, query, Scope(graph, path), _kinds(kind), limit)
+    scope = Scope(graph, path)
+    among = None if concept is None else _members(session, concept, scope)
+    best, more = find_symbols(graph, session.config, query, scope, _kinds(kind), limit, among)
     if not best:
         advice = "try without --kind and --path" if kind or path else "`ken grep` searches the exact text"
+        advice = advice if concept is None else f"`ken where` lists the code of {concept:.60}"
         raise NotFoundError(f'nothing matches "{query:.200}"; {advice}', {"symbols": [], "more": 0})
     return Finds(
         [Found(**asdict(SymbolData.of(s)), match=how, summary=first_sentence(s.doc)) for s, how in best], more
     )
+
+
+def _members(session: Session, concept: str, scope: Scope) -> set[int]:
+    from codeken.context.concepts.ranking import members
+    from codeken.context.concepts.vocabulary import concept_named
+
+    found = members(session.repository, concept_named(session.repository, concept), scope)
+    return {match.symbol.id for match in found}
 
 
 def _kinds(given: str | None) -> list[str]:

@@ -3,14 +3,37 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
-from functools import lru_cache
+from collections.abc import Iterator, Sequence
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+import msgspec
 
 from codeken.core.facts import Role
-from codeken.store.graph import Graph
-from codeken.store.rows import decode_outside
+from codeken.store.graph import IN_LIST, Graph, as_list, by_file
 
 _SEPARATOR = re.compile(r"(?:[/\\:.]|\(\))+")
+
+
+class _Stored(msgspec.Struct, array_like=True, gc=False):
+    """The start of an `Outside`, which is several times as quick to read."""
+
+    source: int
+    line: int
+    role: int
+    package: str
+    members: str
+
+
+_decode = msgspec.msgpack.Decoder(list[_Stored]).decode
+
+
+class OutsideUse(NamedTuple):
+    row: int
+    """That of the symbol which holds it."""
+    path: str
+    wanted: str
+    written: str
 
 
 @lru_cache(maxsize=4096)
@@ -22,9 +45,38 @@ def dotted(name: str) -> str:
 def imported_packages(graph: Graph) -> dict[str, set[str]]:
     """By the path of the file that imports them."""
     return {
-        path: {use.package for use in decode_outside(packed) if use.role == Role.IMPORT and use.package}
+        path: {use.package for use in _decode(packed) if use.role == Role.IMPORT and use.package}
         for path, packed in _packed(graph)
     }
+
+
+def uses_of(graph: Graph, wanted: Sequence[str]) -> list[OutsideUse]:
+    """Each of `wanted` is dotted, and may start at any part of a package's name, as `redis` does."""
+    if not wanted:
+        return []
+    by_first_part: dict[str, list[str]] = {}
+    for name in wanted:
+        by_first_part.setdefault(name.partition(".")[0], []).append(name)
+
+    @cache
+    def candidates(package: str) -> list[str]:
+        return [name for part in dotted(package).split(".") for name in by_first_part.get(part, ())]
+
+    found = []
+    for path, packed in _packed(graph):
+        for use in _decode(packed):
+            for name in candidates(use.package):
+                written = f"{use.package}.{use.members}".rstrip(".")
+                if f".{name}." in f".{dotted(written)}.":
+                    found.append((use.source, path, name, written.partition("()")[0]))
+    rows = dict(graph.rows(f"SELECT id, row FROM symbols WHERE id {IN_LIST}", as_list(f[0] for f in found)))
+    return [OutsideUse(rows[source], *rest) for source, *rest in found if source in rows]
+
+
+def rows_under(graph: Graph, folder: str) -> list[int]:
+    # "0" is the character after "/".
+    query = f"SELECT s.row FROM {by_file('symbols')} WHERE f.path > ? AND f.path < ?"
+    return [row for (row,) in graph.rows(query, f"{folder}/", f"{folder}0")]
 
 
 def _packed(graph: Graph) -> Iterator[tuple[str, bytes]]:

@@ -52,6 +52,7 @@ class Methods:
         query: str,
         *,
         kind: str | None = None,
+        concept: str | None = None,
         path: str | PathLike[str] | None = None,
         limit: int = 15,
     ) -> dict[str, Any]:
@@ -171,6 +172,16 @@ class Methods:
         clear: bool = False,
     ) -> dict[str, Any]:
         """Have a language model judge each symbol's concept, publicity and risk."""
+
+    def where(
+        self,
+        question: str,
+        *,
+        path: str | PathLike[str] | None = None,
+        limit: int = 10,
+        embed: bool = True,
+    ) -> dict[str, Any]:
+        """Find code by what it does, whatever it is called."""
 
     def check(
         self,
@@ -427,6 +438,14 @@ class Methods:
         limit: int | None = None,
     ) -> dict[str, Any]:
         """List the symbols that were added, removed, re-signed or edited."""
+
+    def embed(
+        self,
+        *,
+        limit: int | None = None,
+        status: bool = False,
+    ) -> dict[str, Any]:
+        """Embed the source with a local model, so that `where` also searches by meaning."""
 
     def export(
         self,

@@ -21,9 +21,9 @@ import msgspec
 
 from codeken.core.errors import KenError
 from codeken.core.suggest import did_you_mean
-from codeken.core.testfiles import is_test
 from codeken.index.repository import Repository
-from codeken.languages.registry import NOT_CODE
+from codeken.navigate.remembered import remembered
+from codeken.navigate.source_files import source_files
 from codeken.store.outside import dotted, imported_packages
 from codeken.store.web import importers
 
@@ -73,14 +73,16 @@ def roles() -> tuple[Concept, ...]:
 
 def vocabulary(repository: Repository) -> list[Concept]:
     """The roles, and then the repository's own concepts, the largest of each origin first."""
-    languages = repository.graph.languages()
-    code = {path for path, language in languages.items() if language not in NOT_CODE}
-    source = {path for path in code if not is_test(path, repository.config)} or code
-    return [*roles(), *_flavors(repository), *_folders(source), *_packages(repository, source)]
+
+    def own() -> list[Concept]:
+        source = set(source_files(repository))
+        return [*_flavors(repository), *_folders(source), *_packages(repository, source)]
+
+    return [*roles(), *remembered(repository, "concepts", list[Concept], own)]
 
 
 def concept_named(repository: Repository, name: str) -> Concept:
-    """By its whole name, or by the part after the colon. A role comes before a folder of the same name."""
+    """By its whole name, the part after the colon, or a phrase for a role. Roles come before folders."""
     wanted = name.strip().lower()
     for role in roles():
         if role.name == re.sub(r"[\s_]+", "-", wanted):
@@ -89,6 +91,8 @@ def concept_named(repository: Repository, name: str) -> Concept:
     for concept in concepts:
         if wanted in (concept.name.lower(), concept.name.lower().partition(":")[2]):
             return concept
+    if asked := [role for role in roles() if wanted in role.asked]:
+        return asked[0]
     otherwise = "`ken concepts` lists them"
     raise KenError(f'no concept "{name:.60}"; {did_you_mean(wanted, (c.name for c in concepts), otherwise)}')
 

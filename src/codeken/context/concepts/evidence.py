@@ -1,0 +1,173 @@
+"""Where the graph shows a clue: in names, docs and bodies, in paths, and in what leaves the repository."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator
+from functools import cache
+from math import log
+from typing import NamedTuple
+
+from codeken.context.concepts.needs import Clue, Need
+from codeken.context.concepts.roots import has_misleading_stem, root_of
+from codeken.core.symbols import FILE_KIND, Symbol
+from codeken.core.terms import split_words, terms
+from codeken.store import outside, search
+from codeken.store.graph import Graph
+
+# What a word shows in each place.
+_NAME, _OWNER, _PATH, _DOC, _BODY = 0.72, 0.42, 0.35, 0.55, 0.55
+# An import shows something of every symbol in its file, though little.
+_CALL, _IMPORT, _IMPORT_NEARBY = 0.7, 0.45, 0.12
+# A long text holds many words by chance.
+_USUAL_LINES, _USUAL_DOC, _LENGTH_EFFECT = 30, 300, 0.22
+# A word that no more than this share of symbols has counts in full.
+_RARE_SHARE = 0.01
+# Each further clue for one need adds this much less.
+_FADING = 0.7
+# Faint clues mean something beside a good one, and little by themselves.
+_FAINT, _UNBACKED = 0.36, 0.5
+# The index cannot say whether a body has "settings" or "set".
+_MAYBE = 0.5
+
+
+class Sighting(NamedTuple):
+    worth: float
+    how: str
+    """`named`, `says`, `uses`, `in` or `calls`."""
+    what: str
+
+
+class _Rows(NamedTuple):
+    """The rows of the search index that hold a word."""
+
+    name: set[int]
+    doc: set[int]
+    body: set[int]
+    anywhere: set[int]
+
+
+class Evidence:
+    def __init__(self, graph: Graph, needs: Collection[Need]) -> None:
+        self._graph = graph
+        self.total = search.symbol_count(graph)
+        clues = sorted({clue for need in needs for clue in need.clues})
+        self._rows = {clue.text: self._rows_of(clue.text) for clue in clues if clue.kind == "word"}
+        self._rarity = {word: self._rarity_of(rows) for word, rows in self._rows.items()}
+        self._used = outside.uses_of(graph, [clue.text for clue in clues if clue.kind == "use"])
+        self._users: dict[int, dict[str, str]] = {}
+        self._importers: dict[str, dict[str, str]] = {}
+        for use in self._used:
+            self._users.setdefault(use.row, {}).setdefault(use.wanted, use.written)
+            self._importers.setdefault(use.path, {}).setdefault(use.wanted, use.written)
+        self._terms = cache(lambda text: frozenset(terms(text)))
+
+    def rough(self, need: Need) -> dict[int, float]:
+        """About how well each row meets a need, without reading its symbol."""
+        found: dict[int, float] = {}
+        for clue, worth in need.clues.items():
+            for rows, share in self._rough_rows(clue, need):
+                shown = worth * share
+                for row in rows:
+                    earlier = found.get(row, 0)
+                    found[row] = earlier + shown * (1 - earlier)
+        return found
+
+    def _rough_rows(self, clue: Clue, need: Need) -> Iterator[tuple[Collection[int], float]]:
+        if clue.kind == "word":
+            rows, rarity = self._rows[clue.text], self._rarity_in(need, clue)
+            yield rows.name, _NAME * rarity
+            yield rows.anywhere - rows.name, _BODY * _FADING * rarity
+        elif clue.kind == "use":
+            yield {use.row for use in self._used if use.wanted == clue.text}, _CALL
+        else:
+            yield outside.rows_under(self._graph, clue.text), _FADING
+
+    def sightings(self, need: Need, row: int, symbol: Symbol) -> list[Sighting]:
+        """The best first. Words of one stem count once."""
+        found: dict[object, Sighting] = {}
+        is_backed = False
+        for clue, worth in need.clues.items():
+            if seen := self._sighting(clue, row, symbol):
+                is_word = clue.kind == "word"
+                seen = seen._replace(
+                    worth=seen.worth * worth * (self._rarity_in(need, clue) if is_word else 1)
+                )
+                key: object = self._terms(clue.text) if is_word else seen.what
+                key = None if clue.text in need.synonyms else key
+                found[key] = max(seen, found.get(key, seen))
+                is_backed |= worth > _FAINT and seen.how != "near"
+        best = sorted(found.values(), reverse=True)
+        return best if is_backed else [seen._replace(worth=seen.worth * _UNBACKED) for seen in best]
+
+    def _sighting(self, clue: Clue, row: int, symbol: Symbol) -> Sighting | None:
+        if clue.kind == "word":
+            return self._word_in(clue.text, row, symbol)
+        if clue.kind == "folder":
+            return Sighting(1, "in", f"{clue.text}/") if symbol.path.startswith(f"{clue.text}/") else None
+        if written := self._users.get(row, {}).get(clue.text):
+            return Sighting(_IMPORT if symbol.kind == FILE_KIND else _CALL, "uses", written)
+        if written := self._importers.get(symbol.path, {}).get(clue.text):
+            return Sighting(_IMPORT_NEARBY, "near", written)
+        return None
+
+    def _word_in(self, word: str, row: int, symbol: Symbol) -> Sighting | None:
+        rows = self._rows[word]
+        in_path = self._terms(word) <= self._terms(symbol.path.rpartition(".")[0])
+        if row not in rows.anywhere:
+            return Sighting(_PATH, "in", symbol.path.rpartition("/")[2]) if in_path else None
+        shown = [_PATH] * in_path
+        is_named = row in rows.name and _is_written(word, symbol.name)
+        is_own = row in rows.name and not self._terms(word).isdisjoint(self._terms(symbol.short_name))
+        if is_named:
+            shown.append(_NAME if is_own else _OWNER)
+        if row in rows.doc and _is_written(word, symbol.doc):
+            shown.append(_DOC / max(len(symbol.doc) / _USUAL_DOC, 1) ** _LENGTH_EFFECT)
+        if row in rows.body and not is_own:
+            sureness = _MAYBE if has_misleading_stem(word) else 1
+            shown.append(sureness * _BODY / max(_own_lines(symbol) / _USUAL_LINES, 1) ** _LENGTH_EFFECT)
+        worth = combined(sorted(shown, reverse=True))
+        return (
+            Sighting(worth, "named", _as_in(symbol.name, word)) if is_named else Sighting(worth, "says", word)
+        )
+
+    def _rows_of(self, word: str) -> _Rows:
+        """A word of several parts is found whole, or by all its parts within one name."""
+        *parts, whole = terms(word) or [word]
+        fields: tuple[search.Field, ...] = ("name", "doc", "body")
+        name, doc, body = (set(search.rows_with_term(self._graph, whole, field)) for field in fields)
+        if len(parts) > word.count("_") > 0:
+            name.update(entry.row for entry in search.entries_with_terms(self._graph, parts, ["name"]))
+        return _Rows(name, doc, body, name | doc | body)
+
+    def _rarity_of(self, rows: _Rows) -> float:
+        """In a small repository, a few symbols are a large share of all, but still few."""
+        share = max(len(rows.anywhere), 1) / (self.total + 1 / _RARE_SHARE * 3)
+        return min(log(share) / log(_RARE_SHARE), 1)
+
+    def _rarity_in(self, need: Need, clue: Clue) -> float:
+        """The question's own word is what was asked for, however common it is."""
+        return 1 if clue.text == need.label else self._rarity[clue.text]
+
+
+def combined(worths: Collection[float]) -> float:
+    """From 0 to 1, for worths that come best first."""
+    doubt = 1.0
+    for place, worth in enumerate(worths):
+        doubt *= 1 - worth * _FADING**place
+    return 1 - doubt
+
+
+def _is_written(word: str, text: str) -> bool:
+    """For a text that has the word's stem."""
+    return not has_misleading_stem(word) or root_of(word) in map(root_of, split_words(text))
+
+
+def _as_in(name: str, word: str) -> str:
+    """The form of a word that a name has: "cache" for "caching"."""
+    return next((part for part in split_words(name) if root_of(part) == root_of(word)), word)
+
+
+def _own_lines(symbol: Symbol) -> int:
+    """The members of a class or a file are indexed apart from it."""
+    lines = symbol.end_line - symbol.first_line + 1
+    return min(lines, 60 + lines // 4) if symbol.kind in ("class", "namespace", FILE_KIND) else lines
