@@ -46,7 +46,7 @@ def calls(name, arguments, **message):
 
 
 class ModelServer:
-    def __init__(self):
+    def __init__(self, tls=None):
         self.script = []
         """Each step is a reply, or a function from the request to one."""
         self.otherwise = Raw({"error": {"message": "the script has ended"}}, 500)
@@ -54,7 +54,9 @@ class ModelServer:
         self.closing = threading.Event()
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
         self._server.owner = self
-        self.url = f"http://127.0.0.1:{self._server.server_port}/v1"
+        if tls:
+            self._server.socket = tls.wrap_socket(self._server.socket, server_side=True)
+        self.url = f"{'https' if tls else 'http'}://127.0.0.1:{self._server.server_port}/v1"
         threading.Thread(target=self._server.serve_forever, args=(0.005,), daemon=True).start()
 
     def close(self):

@@ -1,10 +1,18 @@
 """The client, against a server that speaks OpenAI's chat protocol."""
 
 import json
+import ssl
+from contextlib import closing
+from datetime import datetime
+from ipaddress import ip_address
 from typing import Literal
 
 import msgspec
 import pytest
+from cryptography import x509
+from cryptography.hazmat.primitives.asymmetric import ec
+from cryptography.hazmat.primitives.hashes import SHA256
+from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
 from model_server import DRIP, STALL, USAGE, ModelServer, Raw, calls, says
 
 from codeken.models.conversation import Message, Tool, ToolCall, Usage
@@ -108,6 +116,7 @@ def test_a_malformed_reply_is_an_error_and_is_still_counted(local, connect, repl
     [
         (Raw({"error": "no model\x1b[2J tiny"}, 404), r"HTTP 404: no model \[2J tiny.*check the url"),
         (Raw({"detail": "sign in"}, 401), "wants a key.*ken auth set local"),
+        (Raw([{"error": "bad model"}], 400), "bad model"),
         (Raw(status=402), "wants payment"),
         (Raw(status=429), "rate limit"),
         (Raw(b"<html>", 502), r"failed \(HTTP 502\)"),
@@ -117,7 +126,7 @@ def test_a_malformed_reply_is_an_error_and_is_still_counted(local, connect, repl
         (Raw(b" " * 9_000_000), "over 8 MB"),
         (says("{}", usage=USAGE | {"cost": 0.5}), "charged for the free route"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_a_failure_is_explained_and_never_retried(local, connect, reply, words):
     local.script = [reply]
@@ -142,6 +151,28 @@ def test_neither_a_redirect_nor_a_proxy_gets_the_request(local, connect, monkeyp
         client.ask("Judge.", "Sun", Mood)
     other.close()
     assert other.requests == []
+
+
+def test_a_server_must_prove_who_it_is(folder, home, connect, monkeypatch):
+    key, name = ec.generate_private_key(ec.SECP256R1()), x509.Name.from_rfc4514_string("CN=test")
+    certificate = (
+        x509.CertificateBuilder(name, name, key.public_key(), 1, datetime(2000, 1, 1), datetime(2100, 1, 1))
+        .add_extension(x509.SubjectAlternativeName([x509.IPAddress(ip_address("127.0.0.1"))]), critical=False)
+        .sign(key, SHA256())
+    )
+    pem = home / "server.pem"
+    private = key.private_bytes(Encoding.PEM, PrivateFormat.PKCS8, NoEncryption())
+    pem.write_bytes(certificate.public_bytes(Encoding.PEM) + private)
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(pem)
+    with closing(ModelServer(tls)) as server:
+        server.script = [says({"mood": "glad"})]
+        folder.ken("models", "add", "safe", "--url", server.url, "--model", "m")
+        with connect() as client, pytest.raises(ModelError, match=r"(?i)certificate"):
+            client.ask("Judge.", "Sun", Mood)
+        monkeypatch.setenv("SSL_CERT_FILE", str(pem))
+        with connect() as client:
+            assert client.ask("Judge.", "Sun", Mood) == Mood("glad")
 
 
 def test_a_stopped_server_and_an_oversized_request_are_named(local, connect):

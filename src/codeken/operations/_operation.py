@@ -106,6 +106,8 @@ class Operation:
         for name, parameter in self.parameters.items():
             value = given.get(name)
             label = parameter.label if surface is Surface.CLI else f"`{name}`"
+            if value is not None and parameter.declared.spends and surface is Surface.MCP:
+                raise KenError(f"{label} asks a model, which only the user may do")
             if value is None and parameter.required:
                 raise KenError(f"{self.command} needs {label}; for example: {self.example}")
             arguments[name] = parameter.default if value is None else parameter.checked(value, label)

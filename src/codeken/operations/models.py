@@ -15,7 +15,6 @@ from codeken.models.keys import urls_with_keys
 from codeken.operations import Group, Page, Param, Session, Surface, operation
 
 Name = Annotated[str, Param("The route's name")]
-Price = Annotated[float, Param("Dollars for a million tokens, to estimate costs", minimum=0)]
 
 
 class Listed(msgspec.Struct, frozen=True):
@@ -106,11 +105,11 @@ def models_add(
     preset: Annotated[str | None, Param(f"One of {', '.join(routes.PRESETS)}", metavar="NAME")] = None,
     url: Annotated[str | None, Param("The base URL of an OpenAI-compatible server")] = None,
     model: Annotated[str | None, Param("The model, as its provider names it")] = None,
-    billing: Annotated[Billing | None, Param("How it is paid for: free, api or subscription")] = None,
+    billing: Annotated[Billing | None, Param("How it is paid for")] = None,
     allow_paid: Annotated[bool, Param("Agree to its charges without being asked")] = False,
     context_tokens: Annotated[int | None, Param("The size of the model's window")] = None,
-    input_price: Price | None = None,
-    output_price: Price | None = None,
+    input_price: Annotated[float | None, Param("Dollars for a million tokens sent", minimum=0)] = None,
+    output_price: Annotated[float | None, Param("Dollars for a million tokens of reply", minimum=0)] = None,
 ) -> Listed:
     """Add a route to a language model, or replace one.
 

@@ -18,6 +18,8 @@ from codeken.models.transports.chat_protocol import completion_in, request_body
 # Far more than any limit on output lets a model write.
 MAX_REPLY_BYTES = 8 * 1024 * 1024
 _CONNECT_SECONDS = 15.0
+# A refusal is cut to a line only after a key in it has been masked.
+_QUOTED_BYTES = 64 * 1024
 
 
 class Server:
@@ -32,11 +34,11 @@ class Server:
         headers = {"User-Agent": "codeken", "Content-Type": "application/json"}
         headers |= {"Authorization": f"Bearer {self._key}"} if self._key else {}
         limits = httpx2.Timeout(timeout, connect=min(timeout, _CONNECT_SECONDS))
-        # A proxy could read plain http, and a redirect could lead anywhere.
-        is_plain = route.url.startswith("http:")
+        # A proxy could read plain http, and a redirect could lead anywhere. Certificates are slow to load.
+        has_tls = route.url.startswith("https:")
         try:
             self._http = httpx2.Client(
-                headers=headers, timeout=limits, follow_redirects=False, trust_env=not is_plain
+                headers=headers, timeout=limits, follow_redirects=False, trust_env=has_tls, verify=has_tls
             )
         except (ImportError, OSError, ValueError, httpx2.InvalidURL) as error:
             raise self._unreachable(error) from None
@@ -48,6 +50,8 @@ class Server:
         status, content = self._post(as_json(request_body(self._route, request)))
         completion = completion_in(content)
         usage, complaint = completion.counted(), self._quoted(completion.complaint)
+        if status != 200 and not complaint and not content.lstrip().startswith(b"<"):
+            complaint = self._quoted(content[:_QUOTED_BYTES].decode("utf-8", "replace"))
         if status != 200 or complaint:
             cause = ": ".join(filter(None, ["" if status == 200 else f"HTTP {status}", complaint]))
             return Response(usage=usage, failure=self._refusal(status, cause))
