@@ -10,7 +10,10 @@ import pytest
 from model_server import STALL, Raw, says
 
 from codeken.context.enrichment.verdicts import Verdicts
+from codeken.core.errors import KenError
 from codeken.core.tokens import estimate
+from codeken.operations import Session, Surface
+from codeken.operations._table import all_operations, find_operation
 
 SECRET = "ghp_" + "a1B2" * 9
 TRAITS = {"concept": "payments", "publicity": "public", "risk": "high"}
@@ -165,6 +168,51 @@ def test_any_code_fits_the_window_and_no_secret_is_sent(folder, server):
     assert folder.json("enrich")["counts"] == [{"kind": "symbols", "judged": 12, "left": 0}]
     assert max(estimate(request.prompt) + request.body["max_tokens"] for request in server.requests) <= 2048
     assert not any("ghp_" in request.prompt or "hidden" in request.prompt for request in server.requests)
+
+
+def test_where_finds_what_a_model_filed_under_the_concept_and_says_so(shop, model):
+    packing = TRAITS | {"concept": "compression"}
+    assert shop.ken("where", "compression").code == 1
+    model.otherwise = answering(lambda text: packing if "checkout" in text else TRAITS)
+    shop.ken("enrich")
+    (symbol,) = shop.json("where", "compression")["symbols"]
+    assert (symbol["name"], symbol["why"]) == ("checkout", "a model says compression")
+    assert (symbol["verdict"], len(model.requests)) == (packing | {"model": "tiny"}, 1)
+    assert shop.ken("where", "compression", "--path", "shop/cart.py").code == 1
+    shop.write("shop/orders.py", shop.read("shop/orders.py").replace("20", "21"))
+    assert shop.ken("where", "compression").code == 1
+
+
+def test_a_model_routes_a_question_that_the_vocabulary_cannot_read(folder, local):
+    folder.write("keep.py", "from functools import lru_cache\n@lru_cache\ndef recall(key):\n    return key\n")
+    question = "Wo wird zwischengespeichert?"
+    assert (folder.ken("where", question).code, local.requests) == (1, [])
+    local.script = [says({"concept": "caching"}), says({"concept": "none"}), says({"concept": "none"})]
+    _, said, first, *_ = folder.ken("where", question, "--route").out.splitlines()
+    assert said == "a model says (tiny): the question is about caching (1 request, 100 tokens in, 20 out)"
+    assert "def recall" in first and "recall" not in local.requests[0].prompt
+    assert "about no known concept, and no code here fits" in folder.ken("where", question, "--route").err
+    found = folder.json("where", "recall", "--route")
+    assert (found["routed"]["concept"], found["symbols"][0]["name"]) == (None, "recall")
+
+    # A concept that the words only hint at counts no less than one that they miss.
+    local.script = [says({"concept": "caching"})]
+    assert not folder.json("where", "cache for giraffes and zebras", "--route")["symbols"][0]["is_weak"]
+
+    local.script = [says({"concept": "invented"})]
+    run = folder.ken("where", "recall", "--route")
+    assert (run.code, run.out, "malformed" in run.err) == (2, "", True)
+
+
+def test_an_agent_cannot_make_ken_ask_a_model(shop, model):
+    offered = {operation.name: operation for operation in all_operations(Surface.MCP)}
+    assert [name for name in offered if name.startswith(("enrich", "models", "auth"))] == []
+    assert {"route", "via"}.isdisjoint(offered["where"].parameters)
+    with closing(Session(shop.root, Surface.MCP)) as session:
+        for where in (offered["where"], find_operation("where", Surface.CLI)):
+            with pytest.raises(KenError, match="route"):
+                session.run(where, {"question": "cart", "route": True}, lambda *both: both)
+    assert model.requests == []
 
 
 @pytest.fixture

@@ -180,6 +180,8 @@ class Methods:
         path: str | PathLike[str] | None = None,
         limit: int = 10,
         embed: bool = True,
+        route: bool = False,
+        via: str | None = None,
     ) -> dict[str, Any]:
         """Find code by what it does, whatever it is called."""
 

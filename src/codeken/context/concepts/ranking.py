@@ -36,8 +36,13 @@ def answer(repository: Repository, question: str, scope: Scope, embed: bool = Tr
     if embed:
         matches, remarks = with_meaning(repository, question, matches, scope, priors)
         notes += remarks
+    return Answer(fitting, without_noise(matches), notes)
+
+
+def without_noise(matches: list[Match]) -> list[Match]:
+    """Of matches that come best first."""
     least = max(_LEAST, matches[0].fit * _OF_THE_BEST) if matches else 0
-    return Answer(fitting, [match for match in matches if match.fit >= least], notes)
+    return [match for match in matches if match.fit >= least]
 
 
 def members(repository: Repository, concept: Concept, scope: Scope) -> list[Match]:
