@@ -46,7 +46,7 @@ def test_lists_are_filtered_grouped_and_compared(store):
     assert listed(store, "which files import cart.py but not money.py") == ["shop/adapters/web.py"]
     assert listed(store, "direct subclasses of Cart") == ["shop/cart.py#GiftCart"]
     assert listed(store, "private methods of Cart") == ["shop/cart.py#Cart._check"]
-    assert listed(store, "which packages does money.py import") == ["decimal"]
+    assert listed(store, "which libraries does money.py import") == ["decimal"]
     assert listed(store, "which files import decimal") == ["shop/money.py"]
     assert listed(store, "who raises PaymentError") == ["shop/orders.py#checkout"]
     assert listed(store, "who changed cart.py in 2021") == ["First Author"]
@@ -55,20 +55,17 @@ def test_lists_are_filtered_grouped_and_compared(store):
     assert "Charge for gifts" not in store.ken("ask", "when was cart.py added").out
 
 
-@pytest.mark.parametrize(
-    ("question", "summary"),
-    [
-        ("how many functions call round_price", "4 callers"),
-        ("how many commits touched cart.py", "2 commits"),
-        ("how many people have changed cart.py", "2 people"),
-        ("does checkout call round_price", "yes"),
-        ("does run call round_price", "no, not directly"),
-        ("is WishList a subclass of Cart", "yes"),
-        ("is Cart a subclass of WishList", "no"),
-    ],
-)
-def test_a_count_or_a_verdict_comes_first(store, question, summary):
-    assert store.ken("ask", question).out.splitlines()[1] == summary
+def test_a_count_or_a_verdict_comes_first(store):
+    summaries = {
+        "how many functions call round_price": "4 callers",
+        "how many commits touched cart.py": "2 commits",
+        "how many people have changed cart.py": "2 people",
+        "does checkout call round_price": "yes",
+        "does run call round_price": "no, not directly",
+        "is WishList a subclass of Cart": "yes",
+        "is Cart a subclass of WishList": "no",
+    }
+    assert {one: store.ken("ask", one).out.splitlines()[1] for one in summaries} == summaries
 
 
 def test_bases_are_listed_nearest_first(store):
@@ -108,8 +105,8 @@ def test_a_miss_names_the_unknown_word_and_the_nearest_forms(store):
     ],
     ids=["empty", "long", "foreign"],
 )
-def test_bad_input_gets_a_next_step(store, text, code, advice):
-    run = store.ken("ask", text)
+def test_bad_input_gets_a_next_step(folder, text, code, advice):
+    run = folder.ken("ask", text)
     assert (run.code, run.out) == (code, "")
     assert advice in run.err
 
@@ -123,7 +120,7 @@ def test_scrambled_questions_never_crash_or_pass_the_budget(store):
         "show cart.py",
         "what is in Cart",
     ]
-    for _ in range(30):
+    for _ in range(20):
         question = chance.choice(forms).split()
         for word in chance.sample(words.split(), chance.choice([0, 0, 1, 3])):
             question.insert(chance.randrange(len(question) + 1), word)

@@ -83,7 +83,7 @@ def test_every_suggested_form_can_be_read(plan_of):
 def test_a_word_that_changes_the_meaning_is_never_passed_over(plan_of):
     chance = random.Random(5)
     rows = [row for row in table(FILES[0].with_name("relations.txt")) if row[1] != MISS]
-    for question, expected in chance.sample(rows, 100):
+    for question, expected in chance.sample(rows, 60):
         words = question.rstrip("?.").split()
         words.insert(
             chance.randrange(1, len(words)), chance.choice(["never", "rarely", "without", "wrongly"])

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from codeken.ask.drafting import Call, Question
-from codeken.ask.meaning import NOTHING, Unread, UnreadableError, changed
+from codeken.ask.meaning import NOTHING, UnreadableError, changed
 from codeken.ask.names import ROOT, UNKNOWN, Target
 from codeken.ask.plan import Step, Value
 from codeken.ask.things import PERSON
@@ -42,10 +42,7 @@ def changer_steps(question: Question) -> list[Step]:
     if "order" in parts or ("recent" in parts and not is_ranked and "reply" not in parts):
         return log_steps(question)
     _recent_as_time(question)
-    times = {key: parts.take_part(key) for key in _TIMES if key in parts}
-    for key, time in times.items():
-        parts.put(key, time)
-    if bounds(Unread(frozenset(times.items())), question.draft.today)[1]:
+    if _has_an_end(question):
         question.keep.unit = PERSON
         return log_steps(question)
 
@@ -70,8 +67,15 @@ def commit_steps(question: Question) -> list[Step]:
 
 def hotspot_steps(question: Question) -> list[Step]:
     _recent_as_time(question)
+    if _has_an_end(question):  # The ranking has no end date, but commits can be counted.
+        question.keep.unit = FILE_KIND
+        return log_steps(question)
     question.parts.take_if("tests", "no")
     return [Step("hotspots", {"tests": True} if "tests" in question.parts else {})]
+
+
+def _has_an_end(question: Question) -> bool:
+    return bool(bounds(question.parts.copy(), question.draft.today)[1])
 
 
 def _recent_as_time(question: Question) -> None:

@@ -72,5 +72,8 @@ class Unread:
         if self._left.setdefault(key, value) != value:
             raise UnreadableError
 
+    def copy(self) -> Unread:
+        return Unread(frozenset(self._left.items()))
+
     def keys(self) -> list[str]:
         return sorted(self._left)

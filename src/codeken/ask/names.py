@@ -68,6 +68,8 @@ class Names:
         self._found: dict[str, tuple[list[Target], list[Target]]] = {}
 
     def knows(self, name: str) -> bool:
+        if name.isalpha() and not self._may_know(name):
+            return False
         return any(self._lookup(name))
 
     def spells(self, name: str) -> bool:
@@ -78,7 +80,8 @@ class Names:
         return self._spelt[name]
 
     def has_folder(self, name: str) -> bool:
-        return any(place.kind == FOLDER and not self.is_aside(place) for place in self._lookup(name)[1])
+        places = self._lookup(name)[1] if name in self._path_words else []
+        return any(place.kind == FOLDER and not self.is_aside(place) for place in places)
 
     def spelt_as(self, words: list[str]) -> str | None:
         """The name that some words spell out, as "trie router" does `TrieRouter`."""
@@ -105,6 +108,10 @@ class Names:
         else:
             is_weak = all(one.kind in MEMBER_KINDS or self.is_aside(one) for one in symbols)
             is_exact = any(one.address.endswith((f"#{name}", f".{name}")) for one in symbols)
+            last = name.rpartition(".")[2]
+            is_exact = is_exact or any(
+                s.kind in TYPE_KINDS and s.address.endswith(f"#{last}") for s in symbols
+            )
             is_exact = is_exact and not (is_weak and name.lower() == self.repository.lower())
             found = places if places and ((wants_place and is_weak) or not is_exact) else symbols
         return found or [Target(name, GLOB if "*" in name else UNKNOWN, name)]
@@ -193,6 +200,11 @@ class Names:
         path = target.path + "/" * (target.kind == FOLDER)
         return is_test(path, self._config) or is_beside_the_product(path)
 
+    def _may_know(self, word: str) -> bool:
+        """A quick test, since every word of a question is tried as a name."""
+        is_in_a_path = word in self._path_words or word.lower() in self._path_words
+        return is_in_a_path or bool(self._graph.symbols_named(word) or self._graph.symbols_named(f"#{word}"))
+
     def _lookup(self, typed: str) -> tuple[list[Target], list[Target]]:
         if typed not in self._found:
             name = _without_brackets(typed)
@@ -216,7 +228,7 @@ class Names:
 
     def _in_any_case(self, name: str) -> list[Target]:
         """People leave capitals out, but `Error` is no way to write `error`."""
-        if name.istitle() or name.isupper():
+        if name[:1].isupper():
             return []
         others = {s.short_name for s in symbols_named_any(self._graph, [name]) if s.kind != FILE_KIND}
         return [one for other in sorted(others - {name}) for one in self._symbols(other)]

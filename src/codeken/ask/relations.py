@@ -37,6 +37,11 @@ def relation_steps(question: Question, relation: str) -> list[Step]:
     for key, list_key in (("both", "among"), ("but-not", "not-among")):
         if other := parts.take_part(key):
             parts.put(list_key, changed(NOTHING, ask=relation, side=side, of=other))
+    # What a package leans on is listed in both senses of the word: its files, and those from outside.
+    if parts.take_if("kind", "package") and side == "doer":
+        parts.put("kind", "folder")
+    if side == "doer" and parts.peek("origin") == "outside":
+        raise UnreadableError("code outside the repository is not in the graph")
     if relation == "test" and side == "doer":
         return _tests(question)
     reach, depth = parts.take("reach"), int(parts.take("depth") or 0)
@@ -81,7 +86,12 @@ def _doers(question: Question, relation: str, target: Target, depth: int) -> Cal
     deep: dict[str, Value] = {"depth": depth} if depth else {}
     if relation in _PATTERNS:
         return _in_the_text(question, _PATTERNS[relation], target.ref.rpartition("#")[2])
-    if target.kind == UNKNOWN and relation in _OUTSIDE_PATTERNS and question.names.is_outside(target.ref):
+    is_no_type = relation in ("inherit", "implement") and target.kind in ("field", "constant")
+    if (
+        (target.kind == UNKNOWN or is_no_type)
+        and relation in _OUTSIDE_PATTERNS
+        and question.names.is_outside(target.ref)
+    ):
         is_package = question.names.is_package(target.ref) and relation in ("use", "call")
         question.draft.notes.append(f"{target.ref} is not defined here, so the text was searched")
         return _in_the_text(question, _OUTSIDE_PATTERNS["import" if is_package else relation], target.ref)

@@ -105,6 +105,8 @@ class Sentence:
                 yield at + 1, word.text, _NAME_AS_WORD if word.text.startswith("/") else 0
         elif word.lower not in word_list("never-a-name") and not word.text.isdigit():
             is_word = word.lower in spellings()
+            if is_word and word.is_participle and word.lower.endswith("ed"):
+                return
             if self._names.knows(word.text):
                 yield at + 1, word.text, _WORD_AS_NAME if is_word else 0
             elif not is_word:
@@ -113,6 +115,13 @@ class Sentence:
             run = self.words[at:end]
             if all(map(self._is_plain, run)) and (name := self._names.spelt_as([one.lower for one in run])):
                 yield end, name, _WORD_AS_NAME + 1 if all(one.lower in spellings() for one in run) else 1
+
+    def _fill_name_and_noun(self, at: int, word: Word) -> Iterator[Filling]:
+        """In "the `retry` wrapper", the noun adds nothing to the name."""
+        for noun in self.words[at + 1 : at + 2]:
+            is_noun = self._is_plain(noun) and not noun.lower.endswith(("ly", "ed", "ing", "s"))
+            if is_noun and not self.literals[at + 1] and (word.is_code or self._is_proper(at)):
+                yield at + 2, word.text, _TYPO + 1
 
     def _fill_any_name(self, at: int, word: Word) -> Iterator[Filling]:
         """Beside a word such as "method", even `all` is a name."""
@@ -177,7 +186,8 @@ class Sentence:
             if last.text == PAUSE or self._is_one_of(last, "never-a-topic"):
                 return
             # "Where is `save` cached" asks about a symbol, and "where on earth is it" about no topic.
-            is_about_a_name = last.is_code and self._names.spells(last.text.rstrip("()").rpartition(".")[2])
+            is_marked = last.is_code or (last.text.istitle() and last.lower != self._names.repository.lower())
+            is_about_a_name = is_marked and self._names.spells(last.text.rstrip("()").rpartition(".")[2])
             if is_about_a_name or (
                 self.words[end - 2].lower in ("is", "are") and end > at + 1 and not last.is_participle
             ):
