@@ -89,3 +89,22 @@ def test_a_word_that_changes_the_meaning_is_never_passed_over(plan_of):
             chance.randrange(1, len(words)), chance.choice(["never", "rarely", "without", "wrongly"])
         )
         assert plan_of(" ".join(words)) != expected, words
+
+
+def test_voice_and_order_never_turn_a_relation_round(plan_of):
+    calls = ("checkout", "callers checkout", "callees checkout")
+    imports = ("cart.py", "deps shop/cart.py --reverse", "deps shop/cart.py")
+    inherits = ("GiftCart", "refs GiftCart --role inherit", "bases GiftCart")
+    verbs = {
+        ("invoke", "invokes", "invoked"): calls,
+        ("delegate to", "delegates to", "delegated to"): calls,
+        ("need", "needs", "needed"): imports,
+        ("rely on", "relies on", "relied on"): imports,
+        ("pull in", "pulls in", "pulled in"): imports,
+        ("subclass", "subclasses", "subclassed"): inherits,
+    }
+    for (plain, present, past), (name, doers, targets) in verbs.items():
+        assert {plan_of(f"what {present} {name}"), plan_of(f"what is {name} {past} by")} == {doers}, plain
+        assert {plan_of(f"what does {name} {plain}"), plan_of(f"what is {past} by {name}")} == {targets}, (
+            plain
+        )

@@ -67,6 +67,8 @@ class Conversation:
             choices = [Thing(one.address, one.kind, one.ref) for one in outcome.targets]
             self._earlier = Earlier(questions[-1], subject, choices, awaits_choice=True)
             raise _too_vague(outcome)
+        typos = [word for word in sentence.typos() if word not in repr(found[0].meaning)]
+        outcome.notes += [f'"{word}" was taken for a typo' for word in typos]
         # After "the second one", "the third one" still means the same list.
         self._keeps_list = mentions(found[0].meaning, "pick") and outcome.steps[-1].operation in _SHOWING
         self._earlier = Earlier(questions[-1], subject, self._earlier.shown)

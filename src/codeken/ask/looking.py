@@ -139,8 +139,13 @@ def grep_steps(question: Question) -> list[Step]:
     return [Step("grep", arguments)]
 
 
-def locate_steps(question: Question) -> list[Step]:
+def where_steps(question: Question) -> list[Step]:
     # A ranking of code is the answer whichever noun the question used for it.
+    question.parts.take_if("kind", FILE_KIND, "function", "class", "method")
+    return [Step("where", {"question": question.parts.take("text")})]
+
+
+def locate_steps(question: Question) -> list[Step]:
     question.parts.take_if("kind", FILE_KIND, "function", "class", "method")
     is_offered = question.draft.operations.parameters("locate") is not None
     return [Step("locate" if is_offered else "context", {"text": question.parts.take("text")})]

@@ -98,6 +98,9 @@ class Names:
                 place for place in places if sort == "module" or (place.kind == FOLDER) == (sort == FOLDER)
             ]
             found = fitting or places or symbols
+        elif sort == "fixture":
+            functions = [one for one in self._symbols(name, every=True) if one.kind == "function"]
+            found = [one for one in functions if one.address.endswith(f"#{name}") and self.is_aside(one)]
         elif sort in KINDS_OF_WORD:
             symbols = self._symbols(name, every=True) if sort in ("method", "field") else symbols
             kinds = ("function",) if sort == "function" else KINDS_OF_WORD[sort]
@@ -249,7 +252,7 @@ class Names:
         folders = {one[1 : one.index(f"/{path}/") + len(path) + 1] for one in holding if f"/{path}/" in one}
         stems = [one[1:] for one in holding if one.rpartition(".")[0].endswith(f"/{path}")]
         code = set(self.code_under(".")) if stems and not name.endswith("/") else set()
-        found = [Target(file, FILE_KIND, file) for file in stems if file in code]
+        found = [Target(file, FILE_KIND, file) for file in stems if file in code or name.isupper()]
         return found + [Target(folder, FOLDER, folder) for folder in sorted(folders)]
 
     def _shortened(self, target: Target) -> Target:

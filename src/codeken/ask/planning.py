@@ -39,6 +39,7 @@ _PLANNERS: dict[str, Callable[[Question], list[Step]]] = {
     "size": looking.size_steps,
     "source": looking.source_steps,
     "summary": looking.summary_steps,
+    "where": looking.where_steps,
     "changers": history.changer_steps,
     "commit": history.commit_steps,
     "hotspots": history.hotspot_steps,

@@ -74,6 +74,13 @@ class Sentence:
             and not (word.is_code or self._names.knows(word.text))
         ]
 
+    def typos(self) -> list[str]:
+        return [
+            w.text
+            for w, known in zip(self.words, self.literals, strict=False)
+            if known and w.lower not in spellings()
+        ]
+
     def mentioned(self) -> list[str]:
         """The words that most likely name code."""
         plain = [w for w in self.words if w.lower not in spellings() and self._names.knows(w.text)]
@@ -109,7 +116,7 @@ class Sentence:
                 return
             if self._names.knows(word.text):
                 yield at + 1, word.text, _WORD_AS_NAME if is_word else 0
-            elif not is_word:
+            elif not is_word or (at and word.text.istitle()):
                 yield at + 1, word.text, _TOPIC - 1 if at and word.text[0].isupper() else _UNKNOWN_NAME
         for end in range(at + 2, min(at + _LONGEST_NAME, len(self.words)) + 1):
             run = self.words[at:end]
@@ -120,7 +127,7 @@ class Sentence:
         """In "the `retry` wrapper", the noun adds nothing to the name."""
         for noun in self.words[at + 1 : at + 2]:
             is_noun = self._is_plain(noun) and not noun.lower.endswith(("ly", "ed", "ing", "s"))
-            if is_noun and not self.literals[at + 1] and (word.is_code or self._is_proper(at)):
+            if is_noun and noun.lower not in spellings() and (word.is_code or self._is_proper(at)):
                 yield at + 2, word.text, _TYPO + 1
 
     def _fill_any_name(self, at: int, word: Word) -> Iterator[Filling]:

@@ -8,6 +8,7 @@ from codeken.ask.plan import Step, Value
 
 PLAIN: dict[str, list[str]] = {
     "check": ["staged", "base", "sweep"],
+    "concepts": [],
     "config": [],
     "context": ["text"],
     "flavors": [],
@@ -20,7 +21,7 @@ PLAIN: dict[str, list[str]] = {
     "languages": [],
     "map": [],
     "modules": [],
-    "overview": [],
+    "overview": ["keyword"],
     "status": ["skipped"],
     "tokenmap": [],
 }
@@ -38,7 +39,10 @@ def plain_steps(question: Question, operation: str) -> list[Step]:
 
 def _arguments(parts: Unread, *keys: str) -> dict[str, Value]:
     given = {key: parts.take(key) for key in keys if key in parts}
-    return {key: True if value == "yes" and key != "text" else value for key, value in given.items()}
+    return {
+        key: True if value == "yes" and key not in ("text", "keyword") else value
+        for key, value in given.items()
+    }
 
 
 def diff_steps(question: Question) -> list[Step]:

@@ -158,6 +158,7 @@ LISTINGS = {
     "show": Listing("definition", _symbols),
     "find": Listing("symbol", _symbols),
     "locate": Listing("symbol", _symbols),
+    "where": Listing("symbol", _symbols),
     "dead": Listing("unused symbol", _each("symbols", _dead)),
     "routes": Listing("route", _routes),
     "grep": Listing("hit", _each("hits", _hit), is_cut=True),

@@ -49,6 +49,7 @@ _SHORTHAND = {
     "--": PAUSE,
     "->": "to",
     "\u2192": "to",
+    "whereabouts": "where",
     "dose": "does",
     "woh": "who",
     "fo": "of",
@@ -70,7 +71,7 @@ _PAST = {
     "rewrite": "rewrote rewritten",
     "take": "took taken",
     "go": "went gone",
-    "show": "shown",
+    "show": "shown showed",
     "read": "read",
     "set": "set",
     "hit": "hit",
@@ -140,7 +141,7 @@ def corrections(word: str) -> set[str]:
     for at in range(1, len(word) + 1):
         head, tail = word[:at], word[at:]
         near.update(head + letter + tail for letter in letters)
-        if len(word) >= _SHORTEST_WRONG_LETTER:
+        if len(word) >= _SHORTEST_WRONG_LETTER and len(tail) > 1:  # Another last letter makes another word.
             near.update(head + letter + tail[1:] for letter in ("", *letters))
         elif tail.startswith(head[-1]):
             near.add(head + tail[1:])
@@ -186,4 +187,5 @@ def _inflections(word: str) -> list[str]:
     stems = [word.removesuffix("e")] if word != "the" else []
     if re.search(r"[^aeiou][aeiou][bglmnprt]$", word):
         stems.append(word + word[-1])
-    return [*forms, plural, *(stem + ending for stem in stems for ending in ("ed", "ing"))]
+    endings = ["ing"] if word in _PAST else ["ed", "ing"]
+    return [*forms, plural, *(stem + ending for stem in stems for ending in endings)]
