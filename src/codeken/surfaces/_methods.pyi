@@ -95,11 +95,28 @@ class Methods:
     ) -> dict[str, Any]:
         """Get your bearings: folders, entry points, and the symbols that most code leans on."""
 
+    def modules(
+        self,
+        name: str | PathLike[str] | None = None,
+        *,
+        path: str | PathLike[str] | None = None,
+    ) -> dict[str, Any]:
+        """Find the groups of files that work together, whatever their folders."""
+
     def outline(
         self,
         path: str | PathLike[str] = ".",
     ) -> dict[str, Any]:
         """List the symbols of a file, or the files of a folder, without bodies."""
+
+    def overview(
+        self,
+        keyword: str | None = None,
+        *,
+        path: str | PathLike[str] | None = None,
+        budget: int = 2500,
+    ) -> dict[str, Any]:
+        """List the source files by layer and role, with the hubs and bottlenecks."""
 
     def read(
         self,
@@ -141,6 +158,15 @@ class Methods:
         line_numbers: bool = False,
     ) -> dict[str, Any]:
         """Print the source of symbols."""
+
+    def tokenmap(
+        self,
+        *,
+        path: str | PathLike[str] | None = None,
+        depth: int | None = None,
+        budget: int = 600,
+    ) -> dict[str, Any]:
+        """Show the tree of folders by the tokens that it would take to read them."""
 
     def concepts(
         self,

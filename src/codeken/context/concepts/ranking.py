@@ -47,5 +47,7 @@ def without_noise(matches: list[Match]) -> list[Match]:
 
 def members(repository: Repository, concept: Concept, scope: Scope) -> list[Match]:
     """The symbols of one concept, best first."""
-    scoring = score(repository, [need_of_concept(concept)], Priors(repository, scope), _JUDGED_MEMBERS)
+    scoring = score(
+        repository, [need_of_concept(concept)], Priors(repository, scope, concept.name), _JUDGED_MEMBERS
+    )
     return [match for match in scoring.matches if match.fit >= _MEMBER]

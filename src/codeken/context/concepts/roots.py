@@ -9,7 +9,7 @@ from codeken.core.terms import terms
 
 _NOUNS = """
     balancer consumer container controller experiment important invalidat limiter listener liveness locale
-    preference processor profiler reducer setting visitor
+    messaging preference processor profiler reducer setting timing visitor windows
 """
 _DERIVED = re.compile(
     rf"(?P<verb>.{{3,}})i[sz](?:e[drs]?|ing|ations?)|(?P<noun>{'|'.join(_NOUNS.split())})[a-z]{{0,4}}"

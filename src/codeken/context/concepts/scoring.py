@@ -24,6 +24,7 @@ STRONG = 0.45
 """A symbol's fit below this is weak."""
 
 _ABOUT_TESTS = re.compile(r"(?i)\b(?:tests?|specs?|fixtures?|mocks?)\b")
+_ABOUT_BESIDE = re.compile(r"(?i)\b(?:example|demo|benchmark|script|migrat|fuzz)")
 # How likely each sort of symbol is wanted, beside a function or class of the product.
 _TEST, _NOT_CODE, _BESIDE = 0.45, 0.4, 0.7
 _DECLARED, _VALUE, _TOP_LEVEL, _ONE_LINE = 0.7, 0.6, 0.55, 0.85
@@ -54,6 +55,7 @@ class Priors:
     def __init__(self, repository: Repository, scope: Scope, question: str = "") -> None:
         self._repository, self._scope = repository, scope
         self._wants_tests = bool(_ABOUT_TESTS.search(question))
+        self._wants_beside = bool(_ABOUT_BESIDE.search(question))
         self.of_file = cache(self._of_file)
         self._languages: dict[str, str] = {}
 
@@ -65,7 +67,7 @@ class Priors:
             return 0
         prior = _TEST if not self._wants_tests and is_test(path, self._repository.config) else 1
         prior *= _NOT_CODE if self._languages.get(path) in NOT_CODE else 1
-        prior *= _BESIDE if is_beside_the_product(path) else 1
+        prior *= _BESIDE if not self._wants_beside and is_beside_the_product(path) else 1
         return prior * (_DECLARED if path.endswith((".d.ts", ".pyi")) else 1)
 
     def of(self, symbol: Symbol) -> float:

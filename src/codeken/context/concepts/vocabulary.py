@@ -3,8 +3,9 @@
 Roles are data, in `roles/*.toml`. Each table there is one role:
 
     about  One line that says what it is.
-    asked  The phrases in which people ask for it, between commas.
+    asked  The phrases in which people ask for it, between commas, the plainest first.
     signs  Words that code of this role uses, and little other code does. `max_age` is also `maxAge`.
+           The first is the role's own word.
     hints  Words that it uses, and other code does too.
     uses   Outside packages or their members, in lower case, with a dot for `/`, `::` and `\\`.
 """
