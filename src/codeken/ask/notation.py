@@ -97,10 +97,20 @@ def _choice(pieces: Iterator[str]) -> Choice:
 
 
 def _node(piece: str, rest: Iterator[str]) -> Node:
-    if piece == "(":
-        return _choice(rest)
-    if piece == "[":
-        return Choice([*_choice(rest).alternatives, []])
+    if piece in ("(", "["):
+        alternatives = _choice(rest).alternatives + [[]] * (piece == "[")
+        return _group(tuple(map(tuple, alternatives)))
+    return _leaf(piece)
+
+
+@cache
+def _group(alternatives: tuple[tuple[Node, ...], ...]) -> Choice:
+    return Choice([list(alternative) for alternative in alternatives])
+
+
+@cache
+def _leaf(piece: str) -> Node:
+    """Equal pieces are one node, so the parser matches them once at each place."""
     if piece.startswith("<"):
         key, _, rule = piece.strip("<>*").rpartition(":")
         return Use(rule, key, repeats=piece.endswith("*"))

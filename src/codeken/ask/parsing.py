@@ -12,8 +12,8 @@ from codeken.ask.slots import Sentence
 
 # Enough to prefer a reading that uses a small word to one that passes over it.
 _SKIPPED = 0.01
-# Phrases can nest in many ways. Real questions take a hundredth of this.
-_MOST_STEPS = 400_000
+# Phrases can nest in many ways. Real questions stay far below this.
+_MOST_STEPS = 150_000
 
 Matches = dict[tuple[int, Meaning], float]
 """The cost of each way to read on: where it ends, and what it means."""
@@ -91,8 +91,9 @@ class _Parser:
 
     def _followed_by(self, ways: Matches, node: Node) -> Matches:
         longer: Matches = {}
+        openers, may_be_empty = _openers_of(node)
         for (at, meaning), cost in ways.items():
-            if isinstance(node, Literal) and node.word not in self._ahead[at]:
+            if not may_be_empty and openers.isdisjoint(self._ahead[at]):
                 continue
             following = self.match(node, at)
             self._steps += len(following)
@@ -106,22 +107,31 @@ class _Parser:
 
 @cache
 def _with_openers(choice: Choice) -> list[tuple[frozenset[str] | None, list[Node]]]:
-    return [(_openers(alternative), alternative) for alternative in choice.alternatives]
+    """Each alternative, with the words and slots that can start it. None if it may be empty."""
+    found = ((_openers(alternative), alternative) for alternative in choice.alternatives)
+    return [(None if may_be_empty else words, alternative) for (words, may_be_empty), alternative in found]
 
 
-def _openers(nodes: list[Node]) -> frozenset[str] | None:
-    """The words and slots with which a sequence can start. None if it may be empty."""
-    if not nodes:
-        return None
-    first, *rest = nodes
-    if isinstance(first, Literal):
-        return frozenset({first.word})
-    if isinstance(first, Tag):
-        return _openers(rest)
-    choice = first if isinstance(first, Choice) else rules().get(first.rule)
-    if choice is None:
-        return frozenset({f"<{first.rule}>"}) if isinstance(first, Use) else None
-    each = [openers or _openers([*alternative, *rest]) for openers, alternative in _with_openers(choice)]
-    if isinstance(first, Use) and first.repeats:
-        each.append(_openers(rest))
-    return None if None in each else frozenset().union(*filter(None, each))
+def _openers(nodes: list[Node]) -> tuple[frozenset[str], bool]:
+    words: frozenset[str] = frozenset()
+    for node in nodes:
+        more, may_be_empty = _openers_of(node)
+        words = words | more if words else more
+        if not may_be_empty:
+            return words, False
+    return words, True
+
+
+@cache
+def _openers_of(node: Node) -> tuple[frozenset[str], bool]:
+    if isinstance(node, Literal):
+        return frozenset({node.word}), False
+    if isinstance(node, Tag):
+        return frozenset(), True
+    if isinstance(node, Choice):
+        each = [_openers(alternative) for alternative in node.alternatives]
+        return frozenset().union(*(words for words, _ in each)), any(is_empty for _, is_empty in each)
+    if node.rule not in rules():
+        return frozenset({f"<{node.rule}>"}), False
+    words, may_be_empty = _openers_of(rules()[node.rule])
+    return words, may_be_empty or node.repeats
