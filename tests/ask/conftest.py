@@ -97,6 +97,11 @@ SHOP = {
 
 
 @pytest.fixture
+def store_without_git(folder):
+    return folder.write(SHOP)
+
+
+@pytest.fixture
 def store(repo, monkeypatch):
     def commit(author, date, message):
         monkeypatch.setenv("GIT_AUTHOR_NAME", author)

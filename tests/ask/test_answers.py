@@ -75,11 +75,23 @@ def test_bases_are_listed_nearest_first(store):
     assert [base["name"] for base in store.json("bases", "GiftCart.total")["bases"]] == ["Cart.total"]
 
 
+def test_methods_that_stand_apart_from_their_type_are_its_own(folder):
+    cart = "package shop\n\ntype Cart struct{}\n\nfunc (c Cart) Total() int { return 0 }\n"
+    folder.write({"cart.go": cart, "tax.go": "package shop\n\nfunc (c Cart) Tax() {}\nfunc Rate() {}\n"})
+    assert listed(folder, "what methods does Cart have") == ["cart.go#Cart.Total", "tax.go#Cart.Tax"]
+
+
 def test_a_name_with_several_definitions_is_answered_for_each(store):
     assert commands(store.ken("ask", "who calls total").out) == [
         "callers shop/cart.py#Cart.total",
         "callers shop/cart.py#GiftCart.total",
     ]
+
+
+def test_a_typo_in_an_english_word_is_read_and_owned_up_to(store_without_git):
+    out = store_without_git.ken("ask", "what improts cart.py").out
+    assert commands(out) == ["deps shop/cart.py --reverse"]
+    assert '"improts" was taken for a typo' in out
 
 
 def test_a_misspelt_name_is_suggested_and_never_answered_for(store):

@@ -50,8 +50,8 @@ def written(step):
 
 
 @pytest.fixture
-def plan_of(store):
-    with closing(Session(store.root, Surface.CLI)) as session:
+def plan_of(store_without_git):
+    with closing(Session(store_without_git.root, Surface.CLI)) as session:
         session.repository.refresh()
         names, operations = Names(session.repository.graph, session.config, "repo"), Table(session, None)
 

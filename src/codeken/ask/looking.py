@@ -84,6 +84,14 @@ def contents_steps(question: Question) -> list[Step]:
     targets = question.targets(subject, wants_place=not is_of_class) if subject else [ROOT]
     if is_of_class:
         targets = [target for target in targets if target.kind in ("class", "interface")] or targets
+    is_of_one_type = len(targets) == 1 and targets[0].kind in ("class", "type", "enum")
+    if (
+        is_of_one_type
+        and parts.peek("kind") == "method"
+        and (homes := question.names.homes_of_methods(targets[0]))
+    ):
+        question.keep.inside = [f"{home}#{targets[0].address.partition('#')[2]}" for home in homes]
+        return [Step("outline", {}, "path", homes)]
     folders = [target.ref for target in targets if target.kind == FOLDER]
     if parts.peek("kind") in (FILE_KIND, FOLDER):
         if len(folders) < len(targets) and targets[0].kind != UNKNOWN:

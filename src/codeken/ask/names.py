@@ -110,6 +110,10 @@ class Names:
             )
         else:
             is_weak = all(one.kind in MEMBER_KINDS or self.is_aside(one) for one in symbols)
+            folders = [place.address for place in places if place.kind == FOLDER]
+            is_weak = is_weak or (
+                name.islower() and all(any(holds(f, s.address) for f in folders) for s in symbols)
+            )
             is_exact = any(one.address.endswith((f"#{name}", f".{name}")) for one in symbols)
             last = name.rpartition(".")[2]
             is_exact = is_exact or any(
@@ -140,6 +144,21 @@ class Names:
     def without_asides(self, targets: list[Target]) -> list[Target]:
         """A namesake in a test or an example is seldom the one that is meant."""
         return [one for one in targets if not self.is_aside(one)] or targets
+
+    def homes_of_methods(self, owner: Target) -> list[str]:
+        """The files with a type's methods, if some stand apart from it, as in Go and Rust."""
+        folder, name = owner.path.rpartition("/")[0], owner.address.partition("#")[2]
+        [own, *_] = candidates(self._graph, owner.address)
+        beside = [path for path in paths_under(self._graph, folder) if path.rpartition("/")[0] == folder]
+        if any(
+            s.parent == own.id and s.kind == "method" and own.line <= s.line <= own.end_line
+            for s in self._graph.symbols_in(own.path)
+        ):
+            return []
+        symbols = (symbol for path in beside for symbol in self._graph.symbols_in(path))
+        return list(
+            dict.fromkeys(s.path for s in symbols if s.kind == "method" and s.name.rpartition(".")[0] == name)
+        )
 
     def code_under(self, folder: str) -> list[str]:
         prose = ("markdown", "json", "yaml", "toml", "html", "css", "text", "")

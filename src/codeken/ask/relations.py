@@ -109,6 +109,10 @@ def _doers(question: Question, relation: str, target: Target, depth: int) -> Cal
         return "refs", "ref", {}
     if relation == "implement":
         relation = "override" if target.kind in MEMBER_KINDS else "inherit"
+    if relation == "inherit" and target.kind == "interface" and target.path.endswith(".go"):
+        question.draft.notes.append(
+            "a Go type need not name its interfaces, so only those that embed it are listed"
+        )
     if relation == "construct" and target.kind not in (*TYPE_KINDS, UNKNOWN, "symbol"):
         raise UnreadableError(f"{target.ref} is a {target.kind}, not a class")
     if relation in ("read", "write") and target.kind in (*TYPE_KINDS, "function", "method"):

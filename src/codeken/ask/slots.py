@@ -108,8 +108,11 @@ class Sentence:
 
     def _fill_name(self, at: int, word: Word) -> Iterator[Filling]:
         if word.is_code or self._is_proper(at):
+            is_other_text = word.text.startswith("/") or (
+                word.quote == "text" and not self._names.knows(word.text)
+            )
             if " " not in word.text.partition("(")[0] or self._names.knows(word.text):
-                yield at + 1, word.text, _NAME_AS_WORD if word.text.startswith("/") else 0
+                yield at + 1, word.text, _NAME_AS_WORD if is_other_text else 0
         elif word.lower not in word_list("never-a-name") and not word.text.isdigit():
             is_word = word.lower in spellings()
             if is_word and word.is_participle and word.lower.endswith("ed"):

@@ -32,8 +32,6 @@ def plain_steps(question: Question, operation: str) -> list[Step]:
     arguments = _arguments(question.parts, *PLAIN[operation])
     if operation == "github_pr":
         question.parts.take_if("kind", "file", "function")
-    if operation in ("overview", "modules") and question.draft.operations.parameters(operation) is None:
-        operation = "map"
     return [Step(operation, arguments)]
 
 

@@ -104,7 +104,9 @@ class Word(NamedTuple):
 
     @property
     def is_participle(self) -> bool:
-        return (self.lower.endswith("ed") and not self.lower.endswith("eed")) or self.lower in _PARTICIPLES
+        return (
+            self.lower.endswith("ed") and not self.lower.endswith(("eed", "embed"))
+        ) or self.lower in _PARTICIPLES
 
 
 def split(text: str) -> list[Word]:
