@@ -151,7 +151,8 @@ def _in_the_text(question: Question, pattern: str, name: str) -> Call:
 
 def _tests(question: Question) -> list[Step]:
     parts = question.parts
-    parts.take_if("tests", "yes")
+    if parts.take("tests") == "no":
+        raise UnreadableError
     parts.take_if("kind", "function")
     parts.take_if("reach", "far")
     return on_changes(question, "tests", {"explain": True}) or question.about_each(
