@@ -37,7 +37,7 @@ def ask(repository: Any, question: str, answers: list[str], options: argparse.Na
     for answer in answers:
         if shared := shared_words(question, answer.partition("#")[2]):
             sys.exit(f'the name of {answer} has words of "{question}": {sorted(shared)}')
-        texts.append(str(repository.show([answer])))
+        texts += [f"{shown['doc']} {shown['source']}" for shown in repository.show([answer])["symbols"]]
     if options.check:
         return Result(None, False)
     try:
