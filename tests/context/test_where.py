@@ -75,6 +75,19 @@ def test_a_paraphrase_reaches_a_role(shop):
     assert names(shop.json("where", "calls to an external service"))[0] == "ask"
 
 
+def test_an_idiom_finds_its_words_even_where_hyphens_part_them(shop):
+    shop.write("shop/web.py", "def finish(reply):\n    reply['X-Frame-Options'] = 'DENY'\n")
+    assert names(shop.json("where", "clickjacking"))[0] == "finish"
+
+
+def test_copied_libraries_come_after_the_product(shop):
+    library = "function cache(lru, ttl) { evict(lru, ttl); }\n"
+    shop.write(dict.fromkeys(("vendor/a.js", "shop/static/own.js"), library))
+    shop.write("shop/static/bundle.js", library + ";\n" * 1000)
+    found = shop.json("where", "lru cache")["symbols"]
+    assert [s["path"] for s in found if s["name"] == "cache" and not s["is_weak"]] == ["shop/static/own.js"]
+
+
 def test_a_caller_takes_part_in_what_it_calls(shop):
     shop.write(
         "shop/night.py", "from shop.supplier import order_stock\n\ndef run(attempt):\n    order_stock(1)\n"

@@ -11,6 +11,7 @@ import msgspec
 
 from codeken.core.symbols import FILE_KIND, MINOR_KINDS, Symbol
 from codeken.core.testfiles import is_beside_the_product, is_inline_test
+from codeken.navigate.source_files import is_vendored
 from codeken.navigate.wording import VALUE_KINDS
 from codeken.store.graph import Graph
 from codeken.store.topology import Use, uses_across_files
@@ -35,10 +36,10 @@ class FileGraph(msgspec.Struct, frozen=True):
 
 
 def product_graph(graph: Graph, paths: Collection[str]) -> FileGraph:
-    """Of these files, without the examples and scripts that the product does not use."""
+    """Of these files, without the examples, scripts and copied libraries that the product does not use."""
     every = set(paths)
     uses = [use for use in uses_across_files(graph, every) if use.target_path in every]
-    product = _product(every, uses)
+    product = _product({path for path in every if not is_vendored(graph, path)} or every, uses)
     ties: dict[tuple[str, str], float] = defaultdict(float)
     users: Counter[int] = Counter()
     for use in uses:
@@ -52,7 +53,7 @@ def _product(paths: set[str], uses: list[Use]) -> set[str]:
     product = {path for path in paths if not is_beside_the_product(path)}
     # All of a Java project may lie in `com/example`.
     if len(product) * _LEAST_PRODUCT < len(paths):
-        return paths
+        product = set(paths)
     while reached := {use.target_path for use in uses if use.path in product} - product:
         product |= reached
     return product

@@ -22,7 +22,7 @@ LAYERS = {
     "middle": "uses and is used",
     "base": "the rest leans on it",
     "apart": "no ties to other files",
-    "beside": "examples, scripts and docs",
+    "beside": "examples, scripts and copied code",
 }
 """From the top down, with what each means."""
 OTHER = "other"

@@ -28,6 +28,9 @@ _FADING = 0.7
 _FAINT, _UNBACKED = 0.36, 0.5
 # The index cannot say whether a body has "settings" or "set".
 _MAYBE = 0.5
+_SCATTERED, _CHANCE = 0.8, 2
+# The text of a class or a file has the comments on all its members.
+_HOLDER = 0.6
 
 
 class Sighting(NamedTuple):
@@ -43,6 +46,8 @@ class _Rows(NamedTuple):
     name: set[int]
     doc: set[int]
     body: set[int]
+    scattered: set[int]
+    """Their text has all the parts of a word such as `max_age`, though perhaps not together."""
     anywhere: set[int]
 
 
@@ -52,7 +57,7 @@ class Evidence:
         self.total = search.symbol_count(graph)
         clues = sorted({clue for need in needs for clue in need.clues})
         self._rows = {clue.text: self._rows_of(clue.text) for clue in clues if clue.kind == "word"}
-        self._rarity = {word: self._rarity_of(rows) for word, rows in self._rows.items()}
+        self._rarity = {word: self._rarity_of(len(rows.anywhere)) for word, rows in self._rows.items()}
         self._used = outside.uses_of(graph, [clue.text for clue in clues if clue.kind == "use"])
         self._users: dict[int, dict[str, str]] = {}
         self._importers: dict[str, dict[str, str]] = {}
@@ -77,6 +82,7 @@ class Evidence:
             rows, rarity = self._rows[clue.text], self._rarity_in(need, clue)
             yield rows.name, _NAME * rarity
             yield rows.anywhere - rows.name, _BODY * _FADING * rarity
+            yield rows.scattered, _BODY * _FADING * self._scattered(rows)
         elif clue.kind == "use":
             yield {use.row for use in self._used if use.wanted == clue.text}, _CALL
         else:
@@ -114,7 +120,11 @@ class Evidence:
         rows = self._rows[word]
         in_path = self._terms(word) <= self._terms(symbol.path.rpartition(".")[0])
         if row not in rows.anywhere:
-            return Sighting(_PATH, "in", symbol.path.rpartition("/")[2]) if in_path else None
+            if in_path:
+                return Sighting(_PATH, "in", symbol.path.rpartition("/")[2])
+            if row in rows.scattered:
+                return Sighting(self._scattered(rows) * _in_body(symbol), "says", word.replace("_", " "))
+            return None
         shown = [_PATH] * in_path
         is_named = row in rows.name and _is_written(word, symbol.name)
         is_own = row in rows.name and not self._terms(word).isdisjoint(self._terms(symbol.short_name))
@@ -124,7 +134,7 @@ class Evidence:
             shown.append(_DOC / max(len(symbol.doc) / _USUAL_DOC, 1) ** _LENGTH_EFFECT)
         if row in rows.body and not is_own:
             sureness = _MAYBE if has_misleading_stem(word) else 1
-            shown.append(sureness * _BODY / max(_own_lines(symbol) / _USUAL_LINES, 1) ** _LENGTH_EFFECT)
+            shown.append(sureness * _in_body(symbol))
         worth = combined(sorted(shown, reverse=True))
         return (
             Sighting(worth, "named", _as_in(symbol.name, word)) if is_named else Sighting(worth, "says", word)
@@ -135,14 +145,21 @@ class Evidence:
         *parts, whole = terms(word) or [word]
         fields: tuple[search.Field, ...] = ("name", "doc", "body")
         name, doc, body = (set(search.rows_with_term(self._graph, whole, field)) for field in fields)
+        scattered: set[int] = set()
         if len(parts) > word.count("_") > 0:
             name.update(entry.row for entry in search.entries_with_terms(self._graph, parts, ["name"]))
-        return _Rows(name, doc, body, name | doc | body)
+            found = search.entries_with_terms(self._graph, parts, ["doc", "body"])
+            scattered = {entry.row for entry in found} - name - doc - body
+        return _Rows(name, doc, body, scattered, name | doc | body)
 
-    def _rarity_of(self, rows: _Rows) -> float:
+    def _scattered(self, rows: _Rows) -> float:
+        """Parts that many texts have meet by chance."""
+        return _SCATTERED * self._rarity_of(len(rows.scattered) * _CHANCE) ** 2
+
+    def _rarity_of(self, count: int) -> float:
         """In a small repository, a few symbols are a large share of all, but still few."""
-        share = max(len(rows.anywhere), 1) / (self.total + 1 / _RARE_SHARE * 3)
-        return min(log(share) / log(_RARE_SHARE), 1)
+        share = max(count, 1) / (self.total + 1 / _RARE_SHARE * 3)
+        return min(max(log(share) / log(_RARE_SHARE), 0), 1)
 
     def _rarity_in(self, need: Need, clue: Clue) -> float:
         """The question's own word is what was asked for, however common it is."""
@@ -167,7 +184,8 @@ def _as_in(name: str, word: str) -> str:
     return next((part for part in split_words(name) if root_of(part) == root_of(word)), word)
 
 
-def _own_lines(symbol: Symbol) -> int:
-    """The members of a class or a file are indexed apart from it."""
-    lines = symbol.end_line - symbol.first_line + 1
-    return min(lines, 60 + lines // 4) if symbol.kind in ("class", "namespace", FILE_KIND) else lines
+def _in_body(symbol: Symbol) -> float:
+    lines, worth = symbol.end_line - symbol.first_line + 1, _BODY
+    if symbol.kind in ("class", "namespace", "module", FILE_KIND) and lines > _USUAL_LINES:
+        worth *= _HOLDER
+    return float(worth / max(lines / _USUAL_LINES, 1) ** _LENGTH_EFFECT)

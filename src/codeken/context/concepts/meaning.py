@@ -16,7 +16,7 @@ from codeken.index.repository import Progress, Repository
 from codeken.models.embedding import Embedder
 from codeken.models.embedding_files import DEFAULT_MODEL, ModelFiles, local_files
 from codeken.navigate.scope import Scope
-from codeken.navigate.source_files import source_files
+from codeken.navigate.source_files import is_vendored, source_files
 from codeken.navigate.sources import Sources, Text
 from codeken.store import vectors
 
@@ -49,7 +49,8 @@ def _loaded(model: str, files: ModelFiles, modified: int) -> Embedder:
 
 def embeddable(repository: Repository, scope: Scope) -> list[Symbol]:
     """The definitions of the source that do something."""
-    symbols = vectors.symbols_of_kinds(repository.graph, source_files(repository, scope), _KINDS)
+    paths = [path for path in source_files(repository, scope) if not is_vendored(repository.graph, path)]
+    symbols = vectors.symbols_of_kinds(repository.graph, paths, _KINDS)
     return [symbol for symbol in symbols if not is_inline_test(symbol.name)]
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
@@ -40,7 +39,7 @@ class Fit(NamedTuple):
     """The share of the question that asks for the concept, from 0 to 1."""
     strengths: dict[Word, float]
     """How surely each of its words does."""
-    is_idiom: bool = False
+    is_phrase: bool = False
     """They do so only together, as in "give up"."""
 
 
@@ -51,12 +50,12 @@ def topic_words(text: str) -> list[Word]:
     return [words[term] for term in telling or words][:_MOST_WORDS]
 
 
-def fits(text: str, concepts: Iterable[Concept]) -> list[Fit]:
-    """The concepts that some of the text asks for, best first."""
+def fits(text: str, concepts: Iterable[Concept], by_signs: bool = True) -> list[Fit]:
+    """The concepts that some of the text asks for, best first. With `by_signs`, their signs ask too."""
     written = split_words(text)
     keys = [root_of(word) for word in written]
     starts = {word[:length] for word in written for length in (1, 2)}
-    found = [(concept, list(_phrases_in(keys, starts, concept))) for concept in concepts]
+    found = [(concept, list(_phrases_in(keys, starts, concept, by_signs))) for concept in concepts]
     longest = [0] * len(keys)
     for places, _ in (phrase for _, phrases in found for phrase in phrases):
         for place in places:
@@ -72,25 +71,18 @@ def fits(text: str, concepts: Iterable[Concept]) -> list[Fit]:
                 strengths[word] = max(strengths.get(word, 0), strength)
         if strengths:
             share = sum(strengths.values()) / len({*topic, *strengths})
-            is_idiom = all(len(places) > 1 for places, _ in phrases)
-            fitting.append(Fit(concept, round(share, 2), strengths, is_idiom))
+            is_phrase = all(len(places) > 1 for places, _ in phrases)
+            fitting.append(Fit(concept, round(share, 2), strengths, is_phrase))
     return sorted(fitting, key=lambda fit: (-fit.fit, fit.concept.origin != "role", fit.concept.name))
 
 
-def synonyms(word: Word) -> list[str]:
-    groups = _synonym_groups().get(root_of(word.text), [])
-    return list(
-        dict.fromkeys(other for group in groups for other in group if root_of(other) != root_of(word.text))
-    )
-
-
 def _phrases_in(
-    keys: Sequence[str], starts: set[str], concept: Concept
+    keys: Sequence[str], starts: set[str], concept: Concept, by_signs: bool
 ) -> Iterator[tuple[Sequence[int], float]]:
     """The places of each phrase's words, and how surely they ask for the concept."""
     present, is_role = set(keys), concept.origin == "role"
     sureness = 1 if concept.origin in ("role", "flavor") else _OWN_NAME
-    for phrases, strength in ((concept.asked, sureness), (concept.signs, _SIGN)):
+    for phrases, strength in ((concept.asked, sureness), (concept.signs if by_signs else (), _SIGN)):
         for phrase in phrases:
             # Stemming every phrase of every role would take longer than all the rest.
             if is_role and phrase[:2].rstrip(" _0123456789") not in starts and phrase[0].isalpha():
@@ -128,13 +120,3 @@ def _phrase_keys(phrase: str) -> tuple[str, ...]:
 @cache
 def _asking_terms() -> frozenset[str]:
     return frozenset(terms(_ASKING))
-
-
-@cache
-def _synonym_groups() -> dict[str, list[list[str]]]:
-    groups: dict[str, list[list[str]]] = {}
-    with open(os.path.join(os.path.dirname(__file__), "synonyms.txt"), encoding="utf-8") as file:
-        for group in (line.split() for line in file if not line.startswith("#")):
-            for word in group:
-                groups.setdefault(root_of(word), []).append(group)
-    return groups

@@ -16,6 +16,7 @@ from codeken.core.testfiles import is_beside_the_product, is_inline_test, is_tes
 from codeken.index.repository import Repository
 from codeken.languages.registry import NOT_CODE
 from codeken.navigate.scope import Scope
+from codeken.navigate.source_files import is_vendored
 from codeken.navigate.wording import VALUE_KINDS
 from codeken.store import search
 from codeken.store.topology import pairs_among
@@ -26,7 +27,7 @@ STRONG = 0.45
 _ABOUT_TESTS = re.compile(r"(?i)\b(?:tests?|specs?|fixtures?|mocks?)\b")
 _ABOUT_BESIDE = re.compile(r"(?i)\b(?:example|demo|benchmark|script|migrat|fuzz)")
 # How likely each sort of symbol is wanted, beside a function or class of the product.
-_TEST, _NOT_CODE, _BESIDE = 0.45, 0.4, 0.7
+_TEST, _NOT_CODE, _BESIDE, _VENDORED = 0.45, 0.4, 0.7, 0.4
 _DECLARED, _VALUE, _TOP_LEVEL, _ONE_LINE = 0.7, 0.6, 0.55, 0.85
 # What a symbol takes over from the best one that it calls or holds.
 _CALLEE, _MEMBER = 0.25, 0.45
@@ -68,6 +69,7 @@ class Priors:
         prior = _TEST if not self._wants_tests and is_test(path, self._repository.config) else 1
         prior *= _NOT_CODE if self._languages.get(path) in NOT_CODE else 1
         prior *= _BESIDE if not self._wants_beside and is_beside_the_product(path) else 1
+        prior *= _VENDORED if is_vendored(self._repository.graph, path) else 1
         return prior * (_DECLARED if path.endswith((".d.ts", ".pyi")) else 1)
 
     def of(self, symbol: Symbol) -> float:
@@ -117,7 +119,7 @@ def best_first(matches: Collection[Match]) -> list[Match]:
 def _weights(needs: Sequence[Need], rough: Sequence[dict[int, float]], total: int) -> list[float]:
     """They add up to 1, and a need that few symbols meet has more. Unknown foreign words have none."""
     weights = [
-        log(2 + total / (total / 200 + round(sum(sorted(rows.values())), 6) + 1))
+        need.stress * log(2 + total / (total / 200 + round(sum(sorted(rows.values())), 6) + 1))
         if rows or need.label.isascii()
         else 0.0
         for need, rows in zip(needs, rough, strict=True)
