@@ -8,6 +8,7 @@ from datetime import date
 
 from msgspec.structs import replace
 
+from codeken.ask.coverage import CAVEAT
 from codeken.ask.meaning import Meaning, Unread, UnreadableError
 from codeken.ask.names import FOLDER, KINDS_OF_WORD, ROOT, UNKNOWN, Names, Target
 from codeken.ask.plan import Keep, Step, Value
@@ -101,7 +102,9 @@ class Question:
             raise UnreadableError
         kinds = self.kinds if most < EVERYTHING else ()
         found = self._at_home(name, home) if home else self.names.targets(name, sort, wants_place)
-        found = [one for one in found if one.kind in kinds] or found
+        suited = [one for one in found if one.kind in kinds]
+        # JavaScript may make a class with a function, which only its declarations call a class.
+        found = found if all(one.is_only_declared for one in suited) else suited
         if self.skips_overrides:
             found = [one for one in found if not self.names.overrides_one_of(one, found)]
         if line:
@@ -113,9 +116,8 @@ class Question:
             if len(meant) > most:
                 raise TooVagueError(name, meant)
             if left_out := len(found) - len(meant):
-                self.draft.notes.append(
-                    f'"{name}" also names {left_out} in tests or examples; give its path to ask about one'
-                )
+                others = f"{left_out} in tests, examples or copies"
+                self.draft.notes.append(f'"{name}" also names {others}; give its path to ask about one')
             found = meant
         return found + (self.targets(more, wants_place, most) if more else [])
 
@@ -156,6 +158,7 @@ class Question:
         self._place(steps, "path" in free and steps[0].operation != "outline", is_code)
         if is_code:
             self._sort_and_traits(steps)
+            self._tested()
         reply = self.parts.take("reply") if is_list else ""
         if reply == "whether" and "path" not in self.arguments and not self.keep.inside:
             raise UnreadableError
@@ -226,6 +229,13 @@ class Question:
             self.keep.among = self.group(among)
         if not_among := self.parts.take_part("not-among"):
             self.keep.not_among = self.group(not_among)
+
+    def _tested(self) -> None:
+        if self.keep.unit != FOLDER and (tested := self.parts.take("tested")):
+            if self.keep.tests:
+                raise UnreadableError
+            self.keep.tested, self.keep.tests = tested == "yes", False
+            self.draft.notes.append(CAVEAT)
 
     def _limit(self, steps: list[Step], takes_limit: bool, is_list: bool, is_counted: bool) -> None:
         is_filtered = self.keep != Keep()

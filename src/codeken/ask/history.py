@@ -5,7 +5,7 @@ from __future__ import annotations
 from codeken.ask.drafting import Call, Question
 from codeken.ask.meaning import NOTHING, UnreadableError, changed
 from codeken.ask.names import ROOT, UNKNOWN, Target
-from codeken.ask.plan import Step, Value
+from codeken.ask.plan import Commits, Step, Value
 from codeken.ask.things import PERSON
 from codeken.ask.times import bounds
 from codeken.core.symbols import FILE_KIND
@@ -13,6 +13,7 @@ from codeken.core.symbols import FILE_KIND
 # What "recently" means where a list is not in the order of time.
 _RECENT = "90d"
 _TIMES = ("during", "since", "after", "before", "until")
+_OF_COMMITS = ("revisions", "after-commit", "until-commit", "release", "newest", "phrase", "message")
 
 
 def log_steps(question: Question) -> list[Step]:
@@ -21,8 +22,9 @@ def log_steps(question: Question) -> list[Step]:
     order, is_recent = parts.take("order"), parts.take("recent")
     if parts.take_if("kind", FILE_KIND):
         question.keep.unit = FILE_KIND
-        if is_recent and not any(key in parts for key in _TIMES):
+        if is_recent and not any(key in parts for key in (*_TIMES, *_OF_COMMITS)):
             parts.put("since", changed(NOTHING, age="30d"))
+    question.keep.commits = _chosen_commits(question)
     if order == "first":
         question.keep.first = -1
     elif order and "limit" not in parts:
@@ -42,7 +44,7 @@ def changer_steps(question: Question) -> list[Step]:
     if "order" in parts or ("recent" in parts and not is_ranked and "reply" not in parts):
         return log_steps(question)
     _recent_as_time(question)
-    if _has_an_end(question):
+    if _needs_the_log(question):
         question.keep.unit = PERSON
         return log_steps(question)
 
@@ -67,15 +69,31 @@ def commit_steps(question: Question) -> list[Step]:
 
 def hotspot_steps(question: Question) -> list[Step]:
     _recent_as_time(question)
-    if _has_an_end(question):  # The ranking has no end date, but commits can be counted.
+    if _needs_the_log(question):
         question.keep.unit = FILE_KIND
         return log_steps(question)
     question.parts.take_if("tests", "no")
     return [Step("hotspots", {"tests": True} if "tests" in question.parts else {})]
 
 
-def _has_an_end(question: Question) -> bool:
-    return bool(bounds(question.parts.copy(), question.draft.today)[1])
+def _chosen_commits(question: Question) -> Commits | None:
+    parts = question.parts
+    if not any(key in parts for key in _OF_COMMITS):
+        return None
+    after, _, until = parts.take("revisions").partition("..")
+    return Commits(
+        after=after or parts.take("after-commit"),
+        until=until or parts.take("until-commit"),
+        release=parts.take("release"),
+        newest=int(parts.take("newest") or 0),
+        message=[parts.take("phrase")] if "phrase" in parts else parts.take("message").split(),
+    )
+
+
+def _needs_the_log(question: Question) -> bool:
+    """A ranking takes only a date to start from, but the commits of a log can be chosen and counted."""
+    parts = question.parts
+    return any(key in parts for key in _OF_COMMITS) or bool(bounds(parts.copy(), question.draft.today)[1])
 
 
 def _recent_as_time(question: Question) -> None:

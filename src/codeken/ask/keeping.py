@@ -6,9 +6,10 @@ from collections import Counter
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
 
+from codeken.ask import commits
 from codeken.ask.names import FOLDER, MEMBER_KINDS, TYPE_KINDS, Names, holds
 from codeken.ask.plan import Keep
-from codeken.ask.things import COMMIT, PERSON, Thing
+from codeken.ask.things import COMMIT, PERSON, SHORT_ID, Thing
 from codeken.core.symbols import FILE_KIND
 from codeken.navigate.scope import paths_matching
 
@@ -18,13 +19,19 @@ _ASIDES = {"outside", "partner"}
 
 def kept(things: Iterable[Thing], keep: Keep, names: Names) -> list[Thing]:
     found = [thing for thing in things if not keep.before or thing.date < keep.before]
+    if keep.commits:
+        ids = {one[:SHORT_ID] for one in commits.ids_of(keep.commits, names.root)}
+        found = [thing for thing in found if thing.address in ids]
     if keep.unit == FILE_KIND and found and found[0].kind == COMMIT:
         found = _tallied((path for thing in found for path in thing.paths), FILE_KIND, "commit")
-        return [thing for thing in found if _passes(thing, keep, names)]
-    found = [thing for thing in found if _passes(thing, keep, names)]
-    if keep.unit == PERSON:
-        return _tallied((thing.author for thing in found), PERSON, "commit")
-    return _grouped(found, keep.unit) if keep.unit else list(dict.fromkeys(found))
+        found = [thing for thing in found if _passes(thing, keep, names)]
+    else:
+        found = [thing for thing in found if _passes(thing, keep, names)]
+        if keep.unit == PERSON:
+            return _tallied((thing.author for thing in found), PERSON, "commit")
+        found = _grouped(found, keep.unit) if keep.unit else list(dict.fromkeys(found))
+    # After the grouping, since a file is tested if anything in it is.
+    return [one for one in found if keep.tested is None or names.is_tested(one.address) == keep.tested]
 
 
 def overlaps(thing: Thing, others: list[Thing]) -> bool:
@@ -43,6 +50,8 @@ def described(keep: Keep) -> str:
         f"not in {', '.join(keep.outside)}" * bool(keep.outside),
         f"named {keep.name}" * bool(keep.name),
         f"before {keep.before}" * bool(keep.before),
+        *(commits.described(keep.commits) if keep.commits else ()),
+        {None: "", True: "tested", False: "untested"}[keep.tested],
         "also in the list above" * bool(keep.among),
         "not in the list above" * bool(keep.not_among),
         f"the {'first' if keep.first > 0 else 'oldest'} {abs(keep.first)}".removesuffix(" 1")

@@ -6,7 +6,7 @@ import re
 
 from codeken.ask.drafting import EVERYTHING, Call, Question
 from codeken.ask.meaning import Unread, UnreadableError
-from codeken.ask.names import FOLDER, KINDS_OF_WORD, ROOT, UNKNOWN, Target
+from codeken.ask.names import FOLDER, KINDS_OF_WORD, ROOT, TYPE_KINDS, UNKNOWN, Target
 from codeken.ask.plan import Step, Value
 from codeken.core.symbols import FILE_KIND
 
@@ -76,6 +76,8 @@ def size_steps(question: Question) -> list[Step]:
 def contents_steps(question: Question) -> list[Step]:
     parts = question.parts
     question.subject_from_place()
+    if "tested" in parts:
+        return _coverage_steps(question)
     subject = parts.take_part("of")
     if "ask" in Unread(subject):
         parts.put("of", subject)
@@ -118,6 +120,28 @@ def contents_steps(question: Question) -> list[Step]:
         ]
     if parts.peek("tests") == "yes" and "kind" not in parts:
         question.keep.name = "test*"
+    return [Step("outline", {}, "path", refs)]
+
+
+def _coverage_steps(question: Question) -> list[Step]:
+    """The code in a place that tests do, or do not, lead to."""
+    parts, names = question.parts, question.names
+    if parts.peek("kind") in ("", FILE_KIND):
+        question.keep.kinds = ["function", "method", "class"]
+    subject = parts.take_part("of")
+    if "ask" in Unread(subject):
+        parts.put("of", subject)
+        return question.about_each(lambda target: ("outline", "path", {}))
+    refs: list[str] = []
+    for target in question.targets(subject, wants_place=True) if subject else [ROOT]:
+        if target.kind == FOLDER:
+            files = [Target(path, FILE_KIND, path) for path in names.code_under(target.ref)]
+            refs += [file.ref for file in names.without_asides(files)]
+        elif target.kind in TYPE_KINDS and (homes := names.homes_of_methods(target)):
+            question.keep.inside += [f"{home}#{target.address.partition('#')[2]}" for home in homes]
+            refs += homes
+        else:
+            refs.append(target.ref)
     return [Step("outline", {}, "path", refs)]
 
 

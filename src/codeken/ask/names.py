@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import re
 from functools import cached_property
+from pathlib import Path
 from typing import NamedTuple
 
+from codeken.ask.coverage import reached_by_tests
 from codeken.ask.meaning import UnreadableError
 from codeken.core.config import Config
 from codeken.core.facts import Role
@@ -13,6 +15,7 @@ from codeken.core.symbols import FILE_KIND, MINOR_KINDS, Symbol, ids_of_handle
 from codeken.core.testfiles import is_beside_the_product, is_inline_test, is_test
 from codeken.navigate.hierarchy import above
 from codeken.navigate.refs import candidates, files_named, resolve
+from codeken.navigate.source_files import is_vendored
 from codeken.store.graph import Graph
 from codeken.store.names import paths_holding, paths_under, symbols_named_any
 
@@ -30,7 +33,10 @@ KINDS_OF_WORD = {
     "constant": ("constant", "variable"),
     "variable": ("variable", "constant", "field"),
 }
+_NOT_CODE = ("markdown", "json", "yaml", "toml", "html", "css", "text", "")
 _BUILT_IN_BASES = ("Error", "Exception", "BaseException", "RuntimeException", "RuntimeError", "ValueError")
+_BUILT = re.compile(r"(?:^|/)dist/|^build/")
+_DECLARATIONS = re.compile(r"\.d\.[cm]?ts$|\.pyi$")
 _PLACE_SORTS = ("file", "module", FOLDER)
 
 
@@ -49,6 +55,10 @@ class Target(NamedTuple):
     def is_place(self) -> bool:
         return self.kind in (FILE_KIND, FOLDER, GLOB)
 
+    @property
+    def is_only_declared(self) -> bool:
+        return _DECLARATIONS.search(self.path) is not None
+
 
 ROOT = Target(".", FOLDER, ".")
 
@@ -60,8 +70,9 @@ def holds(outer: str, inner: str) -> bool:
 
 
 class Names:
-    def __init__(self, graph: Graph, config: Config, repository: str) -> None:
-        self.repository = repository
+    def __init__(self, graph: Graph, config: Config, root: Path) -> None:
+        self.root = root
+        self.repository = root.name
         self._graph = graph
         self._config = config
         self._spelt: dict[str, bool] = {}
@@ -142,7 +153,7 @@ class Names:
         return [self._shortened(one) for one in dict.fromkeys(found)]
 
     def without_asides(self, targets: list[Target]) -> list[Target]:
-        """A namesake in a test or an example is seldom the one that is meant."""
+        """A namesake in a test, an example or a copy is seldom the one that is meant."""
         return [one for one in targets if not self.is_aside(one)] or targets
 
     def homes_of_methods(self, owner: Target) -> list[str]:
@@ -161,9 +172,8 @@ class Names:
         )
 
     def code_under(self, folder: str) -> list[str]:
-        prose = ("markdown", "json", "yaml", "toml", "html", "css", "text", "")
         paths = paths_under(self._graph, "" if folder == "." else folder)
-        return [path for path in paths if self._languages.get(path, "") not in prose]
+        return [path for path in paths if self._languages.get(path, "") not in _NOT_CODE]
 
     def refuse(self, name: str) -> None:
         """Raise the error for a name that names nothing, with what it may have meant."""
@@ -172,6 +182,12 @@ class Names:
     def is_in_tests(self, address: str) -> bool:
         path, _, name = address.partition("#")
         return is_test(path, self._config) or is_inline_test(name)
+
+    def is_tested(self, address: str) -> bool:
+        return address in self._tested
+
+    def is_code(self, target: Target) -> bool:
+        return self._languages.get(target.path, "") not in _NOT_CODE
 
     def has_docs(self, address: str) -> bool:
         return not address or any(symbol.doc for symbol in candidates(self._graph, address))
@@ -211,6 +227,10 @@ class Names:
         }
 
     @cached_property
+    def _tested(self) -> set[str]:
+        return reached_by_tests(self._graph, self.code_under("."), self.is_in_tests)
+
+    @cached_property
     def _path_words(self) -> set[str]:
         return set(re.split(r"[/.]", "/".join(self._languages)))
 
@@ -220,7 +240,8 @@ class Names:
 
     def is_aside(self, target: Target) -> bool:
         path = target.path + "/" * (target.kind == FOLDER)
-        return is_test(path, self._config) or is_beside_the_product(path)
+        is_copy = _BUILT.search(path) is not None or is_vendored(self._graph, path)
+        return is_test(path, self._config) or is_beside_the_product(path) or is_copy
 
     def _may_know(self, word: str) -> bool:
         """A quick test, since every word of a question is tried as a name."""
@@ -245,8 +266,9 @@ class Names:
             found += {s.ref: s for s in namesakes if s.ref not in rivals}.values()
         is_plain = name.isidentifier()
         code = [s for s in found if s.kind != FILE_KIND and not (is_plain and s.kind in MINOR_KINDS)]
-        code.sort(key=lambda symbol: (is_test(symbol.path, self._config), symbol.name != name))
-        return [_target(symbol, found, name) for symbol in code]
+        code.sort(key=lambda symbol: symbol.name != name)
+        targets = [_target(symbol, found, name) for symbol in code]
+        return sorted(targets, key=lambda one: (self.is_aside(one), one.is_only_declared))
 
     def _in_any_case(self, name: str) -> list[Target]:
         """People leave capitals out, but `Error` is no way to write `error`."""

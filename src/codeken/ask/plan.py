@@ -7,6 +7,19 @@ from msgspec import Struct
 Value = str | int | bool | list[str]
 
 
+class Commits(Struct, omit_defaults=True):
+    """Which commits of a log are kept."""
+
+    after: str = ""
+    until: str = ""
+    release: str = ""
+    """A tag. Its commits are those since the tag before it."""
+    newest: int = 0
+    """So many of the whole repository's."""
+    message: list[str] = []
+    """Texts that it must hold, in any letter case."""
+
+
 class Keep(Struct, omit_defaults=True):
     """What is kept of an operation's list, where the operation has no argument that says so."""
 
@@ -22,6 +35,9 @@ class Keep(Struct, omit_defaults=True):
     """Those of `Thing.traits` that must be there."""
     before: str = ""
     """A date."""
+    commits: Commits | None = None
+    tested: bool | None = None
+    """Whether a test must lead to it, or none may."""
     unit: str = ""
     """file, class or person: each thing gives way to the one that it belongs to."""
     among: Step | None = None

@@ -60,6 +60,8 @@ _PHRASES = {
     **dict.fromkeys(("in", "outside", "tests"), "a place"),
     **dict.fromkeys(("kind", "trait", "origin"), "a sort of code"),
     **dict.fromkeys(("reach", "depth"), "a distance"),
+    **dict.fromkeys(("revisions", "after-commit", "until-commit", "release", "newest"), "a span of commits"),
+    "tested": "whether it is tested",
     "author": "a person",
     "limit": "a number",
     "reply": "a count",

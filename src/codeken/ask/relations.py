@@ -19,8 +19,12 @@ _PATTERNS = {
     "catch": r"\b(except|catch|rescue)\b.*\b{}\b",
     "decorate": r"^\s*@([\w.]+\.)?{}\b",
 }
+_STATEMENTS = {"raise": r"\b(raise|throw)\b|\bpanic!?\(", "catch": r"\b(except|catch|rescue)\b"}
 _OUTSIDE_PATTERNS = {
-    "import": r"^\s*(import|from|use|using|#include)\b.*\b{0}\b|(from |require ?\(?|^\t)[^\w\s]{0}\b",
+    "import": (
+        r"^\s*(import|from|use|using|#include)\b.*\b{0}\b|(from |require ?\(?)[^\w\s]{0}\b"
+        r'|^\t([\w.]+ )?"(\S*/)?{0}(/\S*)?"$'  # A line in Go's block of imports.
+    ),
     "call": r"\b{}\(",
     "construct": r"\b{}\(",
     "use": r"\b{}\b",
@@ -42,6 +46,8 @@ def relation_steps(question: Question, relation: str) -> list[Step]:
         parts.put("kind", "folder")
     if side == "doer" and parts.peek("origin") == "outside":
         raise UnreadableError("code outside the repository is not in the graph")
+    if noun := parts.take("noun"):
+        _check_noun(question, relation, noun)
     if relation == "test" and side == "doer":
         return _tests(question)
     reach, depth = parts.take("reach"), int(parts.take("depth") or 0)
@@ -67,6 +73,13 @@ def relation_steps(question: Question, relation: str) -> list[Step]:
     return question.about_each(call, wants_place=relation in ("import", "imports-of", "depend"))
 
 
+def _check_noun(question: Question, relation: str, noun: str) -> None:
+    """In "the adapters that extend BaseAdapter", the noun only says what every subclass is."""
+    base = Unread(question.parts.copy().take_part("of")).take("name")
+    if relation not in ("inherit", "implement") or noun.removesuffix("s") not in base.lower():
+        raise UnreadableError
+
+
 def _lineage_words(question: Question, relation: str, side: str, reach: str, depth: int) -> None:
     if depth not in (0, FAR):
         raise UnreadableError
@@ -87,8 +100,9 @@ def _doers(question: Question, relation: str, target: Target, depth: int) -> Cal
     if relation in _PATTERNS:
         return _in_the_text(question, _PATTERNS[relation], target.ref.rpartition("#")[2])
     is_no_type = relation in ("inherit", "implement") and target.kind in ("field", "constant")
+    is_in_a_manifest = not target.is_place and bool(target.address) and not question.names.is_code(target)
     if (
-        (target.kind == UNKNOWN or is_no_type)
+        (target.kind == UNKNOWN or is_no_type or is_in_a_manifest)
         and relation in _OUTSIDE_PATTERNS
         and question.names.is_outside(target.ref)
     ):
@@ -135,6 +149,11 @@ def _targets(question: Question, relation: str, target: Target, depth: int) -> C
         return "callees", "ref", {}
     if relation in ("inherit", "implement", "override") and not target.is_place:
         return "bases", "ref", {}
+    if relation in ("raise", "catch") and target.address and target.kind != UNKNOWN:
+        question.parts.take_if("kind", "class", "type")
+        question.keep.inside.append(target.address)
+        question.draft.notes.append("only its own text was searched, not that of what it calls")
+        return "grep", "", {"pattern": _STATEMENTS[relation], "regex": True, "path": target.path}
     raise UnreadableError(f'ken can say what does "{relation}" something, but not the reverse')
 
 

@@ -16,6 +16,7 @@ from codeken.core.errors import NotFoundError
 # More runs than this would bury the answer, and take long.
 MOST_RUNS = 50
 MOST_OUTLINES = 400
+_OTHER_USES = "it is also used as a value, and may be called that way; `ken refs` lists those uses"
 _PLURALS = {"person": "people", "class": "classes", "branch": "branches"}
 _NOUNS_OF_ROLES = {"inherit": "subclass", "override": "override", "import": "importer", "write": "writer"}
 
@@ -72,6 +73,8 @@ class Runner:
             results = [run.result for run in runs if not run.error]
             notes += dict.fromkeys(filter(None, (getattr(one, "incomplete", None) for one in results)))
             notes += [run.error for run in runs if run.error]
+        if step.reply == "whether" and step.operation == "callers" and not things:
+            notes += [_OTHER_USES] * any(run.result.other_uses for run in runs if not run.error)
         summary = _summary(step, runs, things, is_whole) if step.reply or form != "results" else ""
         self._parts.append(Part(runs, form, summary, things, notes))
         return self._parts[-1]

@@ -25,6 +25,7 @@ _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth"
 _SPELT_NUMBERS = {word: place for place, word in enumerate(_NUMBERS.split(), 1)}
 _SPELT_NUMBERS |= {"fifteen": 15, "twenty": 20, "thirty": 30, "fifty": 50, "sixty": 60, "ninety": 90}
 _SPELT_ORDINALS = {word: place for place, word in enumerate(_ORDINALS.split(), 1)}
+_REVISION = r"(?=.*\d)[0-9a-f]{7,40}|HEAD(?:[~^]\d*)*|v?\d+(?:\.\w+)+(?:-[\w.]+)?|v\d+"
 _SHAPES = {
     "year": r"(?:19[7-9]|20\d)\d",
     "date": r"\d{4}-\d\d(?:-\d\d)?",
@@ -34,7 +35,10 @@ _SHAPES = {
     "setting": r"[A-Z][A-Z0-9_]{2,}",
     "url": r"/\S*|https?://\S+",
     "hash": r"(?=.*\d)[0-9a-f]{7,40}|HEAD(?:[~^]\d*)*",
-    "revision": r"(?=.*\d)[0-9a-f]{7,40}|HEAD(?:[~^]\d*)*|v?\d+(?:\.\w+)+|main|master|develop|origin/\S+",
+    "revision": rf"{_REVISION}|main|master|develop|origin/\S+",
+    "version": r"v\d+(?:\.\w+)*(?:-[\w.]+)?|\d+\.\d+(?:\.\w+)*",
+    "revisions": r"\w[\w./~^-]*(?<!\.)\.\.\w[\w./~^-]*",
+    "plural": r"[a-z]{3,}s",
     "verb-of-http": r"(?i)get|post|put|patch|delete|options",
     "marker": r"(?i)(?:todo|fixme|xxx|hack)s?",
 }
@@ -153,6 +157,26 @@ class Sentence:
         is_both = word.lower in ("read", "set", "hit") and any(w.lower in ("do", "does") for w in self.words)
         if (is_both or not word.is_participle) and not self._is_small(at):
             yield at, "", 0
+
+    def _fill_finite(self, at: int, word: Word) -> Iterator[Filling]:
+        """The words "X extends Y" say something, where "X extending Y" only names things."""
+        if not (word.is_participle or word.lower.endswith("ing") or self._is_small(at)):
+            yield at, "", 0
+
+    def _fill_same_phrase(self, at: int, word: Word) -> Iterator[Filling]:
+        """In "what mixins does X use", the verb parts the noun from the name."""
+        if not any(self._is_one_of(one, "do") or one.lower == "did" for one in self.words[at - 1 : at + 1]):
+            yield at, "", 0
+
+    def _fill_message(self, at: int, word: Word) -> Iterator[Filling]:
+        """A few words of a commit's message. Any word that could narrow the question ends them."""
+        for end in range(at + 1, min(at + _LONGEST_NAME, len(self.words)) + 1):
+            last = self.words[end - 1]
+            if last.quote == "text" or last.lower in word_list("never-a-name"):
+                return
+            if end > at + 1 and self._is_one_of(last, "never-an-aside"):
+                return
+            yield end, " ".join(one.text for one in self.words[at:end]), end - at
 
     def _fill_number(self, at: int, word: Word) -> Iterator[Filling]:
         if re.fullmatch(r"#?[1-9]\d{0,8}", word.text):

@@ -12,6 +12,7 @@ from codeken.core.symbols import FILE_KIND, SymbolData
 from codeken.navigate.wording import located, site_line
 
 COMMIT, PERSON, PULL_REQUEST, PACKAGE, OTHER = "commit", "person", "pull request", "package", "entry"
+SHORT_ID = 10
 
 
 class Thing(Struct, frozen=True, omit_defaults=True):
@@ -107,9 +108,9 @@ def _outline(result: Any) -> Iterator[Thing]:
 
 def _commits(result: Any) -> Iterator[Thing]:
     for one in result.commits:
-        text = f"{one.id[:10]}  {one.date[:10]}  {one.author}  {one.subject}"
+        text = f"{one.id[:SHORT_ID]}  {one.date[:10]}  {one.author}  {one.subject}"
         paths = tuple(file.path for file in one.files)
-        yield Thing(one.id[:10], COMMIT, text, date=one.date, author=one.author, paths=paths)
+        yield Thing(one.id[:SHORT_ID], COMMIT, text, date=one.date, author=one.author, paths=paths)
 
 
 def _routes(result: Any) -> Iterator[Thing]:

@@ -51,6 +51,7 @@ _SHORTHAND = {
     "\u2192": "to",
     "whereabouts": "where",
     "dose": "does",
+    "brakes": "breaks",
     "woh": "who",
     "fo": "of",
 }

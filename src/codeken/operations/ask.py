@@ -169,7 +169,7 @@ def ask(
     table, repository = Table(session, budget), session.repository
 
     def read() -> tuple[Plan, Names]:
-        names = Names(repository.graph, session.config, session.root.name)
+        names = Names(repository.graph, session.config, session.root)
         return conversation.plan(question, names, table), names
 
     plan, names = repository.answer(read, session.refresh, session.progress)
