@@ -159,6 +159,7 @@ class Question:
         if is_code:
             self._sort_and_traits(steps)
             self._tested()
+            self.keep.suffixes = self.parts.take("suffixes").replace(",", " ").split()
         reply = self.parts.take("reply") if is_list else ""
         if reply == "whether" and "path" not in self.arguments and not self.keep.inside:
             raise UnreadableError
@@ -195,7 +196,7 @@ class Question:
         else:
             self.keep.inside += [one.path if is_of_files else one.address for one in inside]
         if is_code:
-            self.keep.outside += [one.address for one in self.places("outside")]
+            self.keep.outside += [one.path if is_of_files else one.address for one in self.places("outside")]
             if self.parts.take_if("outside", "home"):
                 self.keep.outside = [
                     one.path for step in steps for ref in step.refs for one in self.names.targets(ref)

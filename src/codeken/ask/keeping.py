@@ -48,6 +48,7 @@ def described(keep: Keep) -> str:
         {None: "", True: "in tests", False: "not in tests"}[keep.tests],
         f"in {', '.join(keep.inside)}" * bool(keep.inside),
         f"not in {', '.join(keep.outside)}" * bool(keep.outside),
+        f"only {' or '.join(keep.suffixes)}" * bool(keep.suffixes),
         f"named {keep.name}" * bool(keep.name),
         f"before {keep.before}" * bool(keep.before),
         *(commits.described(keep.commits) if keep.commits else ()),
@@ -68,6 +69,7 @@ def _passes(thing: Thing, keep: Keep, names: Names) -> bool:
         and (keep.tests is None or names.is_in_tests(thing.address) == keep.tests)
         and (not keep.inside or _is_within(thing, keep.inside))
         and not _is_within(thing, keep.outside)
+        and (not keep.suffixes or thing.path.endswith(tuple(keep.suffixes)))
         and (not keep.name or fnmatchcase(_short_name(thing).lower(), keep.name.lower()))
         and all(trait in thing.traits or trait in names.traits_of(thing.handle) for trait in keep.traits)
     )

@@ -37,6 +37,7 @@ _NOT_CODE = ("markdown", "json", "yaml", "toml", "html", "css", "text", "")
 _BUILT_IN_BASES = ("Error", "Exception", "BaseException", "RuntimeException", "RuntimeError", "ValueError")
 _BUILT = re.compile(r"(?:^|/)dist/|^build/")
 _DECLARATIONS = re.compile(r"\.d\.[cm]?ts$|\.pyi$")
+_ON_A_RECEIVER = re.compile(r"(?:self|this|cls|[a-z])\.\w+$")
 _PLACE_SORTS = ("file", "module", FOLDER)
 
 
@@ -251,7 +252,7 @@ class Names:
     def _lookup(self, typed: str) -> tuple[list[Target], list[Target]]:
         if typed not in self._found:
             name = _without_brackets(typed)
-            symbols = self._symbols(name)
+            symbols = self._members(name) if _ON_A_RECEIVER.match(name) else self._symbols(name)
             places = self._places(name) or (self._places(name.lower()) if name.isalpha() else [])
             symbols = symbols or self._symbols(name.lstrip("@.")) or self._in_any_case(name)
             symbols = symbols or self._symbols(_as_private(name))
@@ -269,6 +270,14 @@ class Names:
         code.sort(key=lambda symbol: symbol.name != name)
         targets = [_target(symbol, found, name) for symbol in code]
         return sorted(targets, key=lambda one: (self.is_aside(one), one.is_only_declared))
+
+    def _members(self, name: str) -> list[Target]:
+        """`self.save` and Go's `c.Save` name a member of any type."""
+        receiver, _, member = name.partition(".")
+        if len(receiver) == 1 and (found := self._symbols(name) or self._places(name)):
+            return [one for one in found if not one.is_place]
+        namesakes = self._symbols(member, every=True)
+        return [one._replace(ref=one.address) for one in namesakes if one.kind in MEMBER_KINDS]
 
     def _in_any_case(self, name: str) -> list[Target]:
         """People leave capitals out, but `Error` is no way to write `error`."""

@@ -29,6 +29,8 @@ class Keep(Struct, omit_defaults=True):
     inside: list[str] = []
     """Folders, files, globs or `path#name`."""
     outside: list[str] = []
+    suffixes: list[str] = []
+    """Its file's name ends in one of these."""
     name: str = ""
     """A glob for the short name, in any letter case."""
     traits: list[str] = []

@@ -119,6 +119,8 @@ def _steps_for(meaning: Meaning, draft: Draft) -> list[Step]:
     planner = _PLANNERS.get(question.parts.take("ask"))
     if planner is None:
         raise UnreadableError
+    if alteration := question.parts.take("alteration"):
+        draft.notes.append(f'the answer is for any change, not only "{alteration}"')
     steps = question.narrowed(planner(question))
     if unread := question.parts.keys():
         phrase = _PHRASES.get(unread[0])

@@ -127,6 +127,8 @@ def _doers(question: Question, relation: str, target: Target, depth: int) -> Cal
         question.draft.notes.append(
             "a Go type need not name its interfaces, so only those that embed it are listed"
         )
+    if relation == "construct" and target.kind != "class" and target.path.endswith(".js"):
+        return "callers", "ref", {}  # Any function may stand after `new` there.
     if relation == "construct" and target.kind not in (*TYPE_KINDS, UNKNOWN, "symbol"):
         raise UnreadableError(f"{target.ref} is a {target.kind}, not a class")
     if relation in ("read", "write") and target.kind in (*TYPE_KINDS, "function", "method"):

@@ -20,6 +20,7 @@ _TOPIC = 10
 _UNKNOWN_NAME = 14
 
 _LONGEST_NAME = 3
+_LONGEST_ALTERATION = 6
 _NUMBERS = "one two three four five six seven eight nine ten eleven twelve"
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth"
 _SPELT_NUMBERS = {word: place for place, word in enumerate(_NUMBERS.split(), 1)}
@@ -94,7 +95,7 @@ class Sentence:
         word = self.words[at]
         if word.lower in spellings():
             return dict.fromkeys(spellings()[word.lower], _NAME_AS_WORD if self._is_proper(at) else 0)
-        if word.is_code or self._names.knows(word.text):
+        if word.is_code or word.lower in _SPELT_NUMBERS or self._names.knows(word.text):
             return {}
         return {literal: _TYPO for near in corrections(word.lower) for literal in spellings()[near]}
 
@@ -111,6 +112,8 @@ class Sentence:
         return word.text.isalpha() and not word.is_code and word.lower not in word_list("never-a-name")
 
     def _fill_name(self, at: int, word: Word) -> Iterator[Filling]:
+        if re.fullmatch(_SHAPES["version"], word.text) and not self._names.knows(word.text):
+            return
         if word.is_code or self._is_proper(at):
             is_other_text = word.text.startswith("/") or (
                 word.quote == "text" and not self._names.knows(word.text)
@@ -222,6 +225,7 @@ class Sentence:
             # "Where is `save` cached" asks about a symbol, and "where on earth is it" about no topic.
             is_marked = last.is_code or (last.text.istitle() and last.lower != self._names.repository.lower())
             is_about_a_name = is_marked and self._names.spells(last.text.rstrip("()").rpartition(".")[2])
+            is_about_a_name = is_about_a_name or ("/" in last.text and self._names.knows(last.text))
             if is_about_a_name or (
                 self.words[end - 2].lower in ("is", "are") and end > at + 1 and not last.is_participle
             ):
@@ -251,6 +255,14 @@ class Sentence:
             ):
                 return
             yield end, " ".join(one.text for one in self.words[at:end]), (end - at) / 10
+
+    def _fill_alteration(self, at: int, word: Word) -> Iterator[Filling]:
+        """How some code would change. What depends on it is the same whatever the change."""
+        for end, text, cost in self._fill_aside_end(at, word):
+            is_second_subject = self.words[end - 1].lower in ("and", "or") or self._is_proper(end - 1)
+            if end - at > _LONGEST_ALTERATION or is_second_subject:
+                return
+            yield end, text, _TYPO + 2 + cost
 
     def _is_one_of(self, word: Word, rule: str) -> bool:
         return not word_list(rule).isdisjoint(spellings().get(word.lower, ()))

@@ -1,0 +1,81 @@
+"""The filters that look beyond an operation's own list: at tests, at git, and at copies of code."""
+
+import pytest
+
+
+def things(store, question):
+    return store.json("ask", question)["parts"][-1]["things"]
+
+
+def addresses(store, question):
+    return {thing["address"] for thing in things(store, question)}
+
+
+def subjects(store, question):
+    return [thing["text"].rpartition("  ")[2] for thing in things(store, question)]
+
+
+def test_untested_code_is_what_no_chain_of_calls_from_a_test_reaches(store_without_git):
+    assert addresses(store_without_git, "which functions have no tests") == {
+        "shop/money.py#_old_rate",
+        "shop/cart.py#Cart._check",
+        "shop/adapters/web.py#place_order",
+    }
+    assert addresses(store_without_git, "which files are untested") == {"shop/adapters/web.py"}
+    assert addresses(store_without_git, "which callers of checkout are tested") == {"shop/orders.py#run"}
+
+
+@pytest.fixture
+def released(store):
+    store.git("tag", "v1.0", "HEAD~1")
+    store.git("tag", "v1.1")
+    store.write("shop/money.py", store.read("shop/money.py").replace("20", "21"))
+    store.commit("Raise the rate\n\nThe tax office asks for [more].")
+    return store
+
+
+def test_a_span_of_commits_holds_its_end_but_not_its_start(released):
+    for span in ("between v1.0 and v1.1", "between 1.1 and 1.0", "in release v1.1"):
+        assert subjects(released, f"what changed {span}") == ["Charge for gifts"]
+    assert subjects(released, "what went into v1.0") == ["Open the shop"]
+    assert addresses(released, "which files changed in the last 2 commits") == {
+        "shop/cart.py",
+        "shop/money.py",
+    }
+
+
+def test_a_span_that_the_log_cannot_list_is_an_error(released):
+    assert 'unknown revision "v9.9"' in released.ken("ask", "what changed between v1.0 and v9.9").err
+    released.git("checkout", "-q", "v1.0")
+    assert "not on this branch" in released.ken("ask", "what changed between v1.0 and v1.1").err
+
+
+def test_a_whole_message_is_searched_as_plain_text(released):
+    assert subjects(released, "commits that mention GIFTS") == ["Charge for gifts"]
+    assert subjects(released, 'commits that mention "[more]"') == ["Raise the rate"]
+    assert subjects(released, "commits about gifts office") == []
+
+
+def test_a_built_copy_gives_way_to_its_source(folder):
+    source = "export function settle() {}\n"
+    folder.write({"dist/bundle.js": source, "lib/settle.js": source})
+    answer = folder.json("ask", "who calls settle")
+    assert [run["command"] for run in answer["parts"][0]["runs"]] == ["ken callers lib/settle.js#settle"]
+
+
+def test_an_outside_package_is_found_in_each_way_of_importing_it(folder):
+    folder.write(
+        {
+            "go.mod": "module shop\n",
+            "a.go": 'package shop\n\nimport (\n\tflag "example.com/x/pflag"\n)\n\nvar A = flag.New()\n',
+            "package.json": '{"dependencies": {"left-pad": "1"}}',
+            "b.js": "import pad from 'left-pad';\npad();\n",
+        }
+    )
+    assert addresses(folder, "which files import pflag") == {"a.go"}
+    assert addresses(folder, "which files import left-pad") == {"b.js"}
+
+
+def test_a_no_says_when_the_function_is_used_as_a_value(folder):
+    folder.write({"a.py": "def work():\n    pass\n\n\ndef start(pool):\n    pool.submit(work)\n"})
+    assert "used as a value" in folder.ken("ask", "does `start` call `work`").out
