@@ -63,6 +63,11 @@ def test_a_built_copy_gives_way_to_its_source(folder):
     assert [run["command"] for run in answer["parts"][0]["runs"]] == ["ken callers lib/settle.js#settle"]
 
 
+def test_a_module_s_name_is_its_file_although_it_exports_an_object_of_that_name(folder):
+    folder.write({"utils.js": "function each() {}\nconst utils = {};\n", "b.js": "function each() {}\n"})
+    assert addresses(folder, "where is `each` in utils defined") == {"utils.js#each"}
+
+
 def test_an_outside_package_is_found_in_each_way_of_importing_it(folder):
     folder.write(
         {

@@ -53,7 +53,10 @@ def written(step):
 def plan_of(store_without_git):
     with closing(Session(store_without_git.root, Surface.CLI)) as session:
         session.repository.refresh()
-        names, operations = Names(session.repository.graph, session.config, Path("repo")), Table(session, None)
+        names, operations = (
+            Names(session.repository.graph, session.config, Path("repo")),
+            Table(session, None),
+        )
 
         def plan_of(question):
             try:

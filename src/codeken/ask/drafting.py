@@ -168,7 +168,7 @@ class Question:
         return [replace(s, arguments=s.arguments | self.arguments, keep=keep, reply=reply) for s in steps]
 
     def _at_home(self, name: str, home: Meaning) -> list[Target]:
-        homes = self.targets(home, most=EVERYTHING) if "ask" not in Unread(home) else []
+        homes = [] if "ask" in Unread(home) else self.targets(home, wants_place=True, most=EVERYTHING)
         if not homes:
             raise UnreadableError
         found = self.names.inside(name, homes)

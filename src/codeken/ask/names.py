@@ -126,6 +126,8 @@ class Names:
             is_weak = is_weak or (
                 name.islower() and all(any(holds(f, s.address) for f in folders) for s in symbols)
             )
+            # JavaScript names a module's exported object after its file.
+            is_weak = is_weak or all(s.kind in ("constant", "variable") or self.is_aside(s) for s in symbols)
             is_exact = any(one.address.endswith((f"#{name}", f".{name}")) for one in symbols)
             last = name.rpartition(".")[2]
             is_exact = is_exact or any(
