@@ -121,6 +121,12 @@ def test_the_repositorys_own_folders_and_packages_are_concepts(shop):
     assert names(shop.json("find", "ask", "--concept", "package:requests")) == ["ask"]
 
 
+def test_where_only_imports_show_a_package_its_files_are_its_code(repo):
+    repo.write("A.cs", "using Microsoft.AspNetCore.Mvc;\nclass A { void RunFirst() { } }\n")
+    repo.write("B.cs", "class B { void RunSecond() { } }\n")
+    assert names(repo.json("find", "run", "--concept", "package:Microsoft.AspNetCore.Mvc")) == ["A.RunFirst"]
+
+
 def test_an_absent_concept_and_a_weak_match_are_said_to_be_so(shop):
     absent = shop.ken("where", "encryption")
     assert absent.code == 1
@@ -149,6 +155,9 @@ def test_odd_questions_get_an_answer_or_a_refusal(shop):
         ("limit the rate", "rate-limiting"),
         ("sign up", "accounts"),
         ("all or nothing", "transactions"),
+        ("liveness probe", "health-checks"),
+        ("building URLs", "urls"),
+        ("serialisation", "serialization"),
         ("local variables", None),
         ("set the author", None),
     ],

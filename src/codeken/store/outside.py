@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -24,6 +24,10 @@ class _Stored(msgspec.Struct, array_like=True, gc=False):
     package: str
     members: str
 
+    @property
+    def written(self) -> str:
+        return f"{self.package}.{self.members}".rstrip(".")
+
 
 _decode = msgspec.msgpack.Decoder(list[_Stored]).decode
 
@@ -34,6 +38,7 @@ class OutsideUse(NamedTuple):
     path: str
     wanted: str
     written: str
+    is_import: bool
 
 
 @lru_cache(maxsize=4096)
@@ -62,21 +67,25 @@ def uses_of(graph: Graph, wanted: Sequence[str]) -> list[OutsideUse]:
     def candidates(package: str) -> list[str]:
         return [name for part in dotted(package).split(".") for name in by_first_part.get(part, ())]
 
-    found = []
-    for path, packed in _packed(graph):
-        for use in _decode(packed):
-            for name in candidates(use.package):
-                written = f"{use.package}.{use.members}".rstrip(".")
-                if f".{name}." in f".{dotted(written)}.":
-                    found.append((use.source, path, name, written.partition("()")[0]))
-    rows = dict(graph.rows(f"SELECT id, row FROM symbols WHERE id {IN_LIST}", as_list(f[0] for f in found)))
-    return [OutsideUse(rows[source], *rest) for source, *rest in found if source in rows]
+    found = [
+        (path, use, name)
+        for path, packed in _packed(graph)
+        for use in _decode(packed)
+        for name in candidates(use.package)
+        if f".{name}." in f".{dotted(use.written)}."
+    ]
+    sources = as_list(use.source for _, use, _ in found)
+    rows = dict(graph.rows(f"SELECT id, row FROM symbols WHERE id {IN_LIST}", sources))
+    return [
+        OutsideUse(rows[use.source], path, name, use.written.partition("()")[0], use.role == Role.IMPORT)
+        for path, use, name in found
+        if use.source in rows
+    ]
 
 
-def rows_under(graph: Graph, folder: str) -> list[int]:
-    # "0" is the character after "/".
-    query = f"SELECT s.row FROM {by_file('symbols')} WHERE f.path > ? AND f.path < ?"
-    return [row for (row,) in graph.rows(query, f"{folder}/", f"{folder}0")]
+def rows_in(graph: Graph, paths: Iterable[str]) -> list[int]:
+    query = f"SELECT s.row FROM {by_file('symbols')} WHERE f.path {IN_LIST}"
+    return [row for (row,) in graph.rows(query, as_list(paths))]
 
 
 def _packed(graph: Graph) -> Iterator[tuple[str, bytes]]:

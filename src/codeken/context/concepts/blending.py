@@ -45,7 +45,9 @@ def with_meaning(
             blended.append(Match(symbol, fit * _UNSEEN, why))
             continue
         closeness = min(max(cosines[key] - unrelated, 0) / span, 1)
-        why = "; ".join(filter(None, [why, "close in meaning" if closeness >= _CLOSE else ""]))
+        if closeness >= _CLOSE:
+            why = f"{why}; close in meaning".removeprefix("; ")
+        why = why or "loosely related"
         blended.append(
             Match(symbol, round((1 - _SHARE) * fit + _SHARE * closeness * priors.of(symbol), 6), why)
         )

@@ -13,6 +13,7 @@ from codeken.core.symbols import FILE_KIND, Symbol
 from codeken.core.terms import split_words, terms
 from codeken.store import outside, search
 from codeken.store.graph import Graph
+from codeken.store.names import paths_under
 
 # What a word shows in each place.
 _NAME, _OWNER, _PATH, _DOC, _BODY = 0.72, 0.42, 0.35, 0.55, 0.55
@@ -28,6 +29,7 @@ _FADING = 0.7
 _FAINT, _UNBACKED = 0.36, 0.5
 # The index cannot say whether a body has "settings" or "set".
 _MAYBE = 0.5
+_OUTSIDE = ("use", "package")
 _SCATTERED, _CHANCE = 0.8, 2
 # The text of a class or a file has the comments on all its members.
 _HOLDER = 0.6
@@ -36,7 +38,7 @@ _HOLDER = 0.6
 class Sighting(NamedTuple):
     worth: float
     how: str
-    """`named`, `says`, `uses`, `in` or `calls`."""
+    """Such as `named`, `says`, `uses` or `calls`."""
     what: str
 
 
@@ -58,12 +60,15 @@ class Evidence:
         clues = sorted({clue for need in needs for clue in need.clues})
         self._rows = {clue.text: self._rows_of(clue.text) for clue in clues if clue.kind == "word"}
         self._rarity = {word: self._rarity_of(len(rows.anywhere)) for word, rows in self._rows.items()}
-        self._used = outside.uses_of(graph, [clue.text for clue in clues if clue.kind == "use"])
+        self._used = outside.uses_of(graph, [clue.text for clue in clues if clue.kind in _OUTSIDE])
         self._users: dict[int, dict[str, str]] = {}
         self._importers: dict[str, dict[str, str]] = {}
         for use in self._used:
             self._users.setdefault(use.row, {}).setdefault(use.wanted, use.written)
             self._importers.setdefault(use.path, {}).setdefault(use.wanted, use.written)
+        # Some languages do not show which symbol uses a package, so there the whole file is its code.
+        calling = {(use.path, use.wanted) for use in self._used if not use.is_import}
+        self._only_importing = {(use.path, use.wanted) for use in self._used} - calling
         self._terms = cache(lambda text: frozenset(terms(text)))
 
     def rough(self, need: Need) -> dict[int, float]:
@@ -83,10 +88,13 @@ class Evidence:
             yield rows.name, _NAME * rarity
             yield rows.anywhere - rows.name, _BODY * _FADING * rarity
             yield rows.scattered, _BODY * _FADING * self._scattered(rows)
-        elif clue.kind == "use":
-            yield {use.row for use in self._used if use.wanted == clue.text}, _CALL
+        elif clue.kind == "folder":
+            yield outside.rows_in(self._graph, paths_under(self._graph, clue.text)), _FADING
         else:
-            yield outside.rows_under(self._graph, clue.text), _FADING
+            yield {use.row for use in self._used if use.wanted == clue.text}, _CALL
+        if clue.kind == "package":
+            paths = [path for path, wanted in self._only_importing if wanted == clue.text]
+            yield outside.rows_in(self._graph, paths), _IMPORT
 
     def sightings(self, need: Need, row: int, symbol: Symbol) -> list[Sighting]:
         """The best first. Words of one stem count once."""
@@ -113,6 +121,8 @@ class Evidence:
         if written := self._users.get(row, {}).get(clue.text):
             return Sighting(_IMPORT if symbol.kind == FILE_KIND else _CALL, "uses", written)
         if written := self._importers.get(symbol.path, {}).get(clue.text):
+            if clue.kind == "package" and (symbol.path, clue.text) in self._only_importing:
+                return Sighting(_IMPORT, "imports", written)
             return Sighting(_IMPORT_NEARBY, "near", written)
         return None
 
@@ -181,7 +191,8 @@ def _is_written(word: str, text: str) -> bool:
 
 def _as_in(name: str, word: str) -> str:
     """The form of a word that a name has: "cache" for "caching"."""
-    return next((part for part in split_words(name) if root_of(part) == root_of(word)), word)
+    forms = (part for part in split_words(name) if root_of(part) == root_of(word))
+    return word.replace("_", " ") if "_" in word else next(forms, word)
 
 
 def _in_body(symbol: Symbol) -> float:

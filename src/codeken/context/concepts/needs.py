@@ -19,7 +19,7 @@ _SIBLING = 0.6
 
 
 class Clue(NamedTuple):
-    kind: Literal["word", "use", "folder"]
+    kind: Literal["word", "use", "package", "folder"]
     text: str
 
 
@@ -43,7 +43,7 @@ def needs_of_question(text: str, fitting: Sequence[Fit]) -> list[Need]:
 def need_of_concept(concept: Concept) -> Need:
     clues = {Clue("word", hint): _HINT for hint in concept.hints}
     clues |= {Clue("word", sign): _SIGN for sign in concept.signs}
-    clues |= {Clue("use", use): _USE for use in concept.uses}
+    clues |= {Clue("use" if concept.origin == "role" else "package", use): _USE for use in concept.uses}
     clues |= {Clue("folder", folder): _FOLDER for folder in concept.folders}
     return Need(concept.name, clues)
 

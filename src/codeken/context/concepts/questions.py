@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
@@ -25,6 +26,7 @@ _SIGN, _OUTRANKED = 0.6, 0.3
 # A folder or a package may share an everyday word by chance.
 _OWN_NAME = 0.9
 _MOST_WORDS = 24
+_PLURAL_ACRONYM = re.compile(r"(?<=[A-Z]{2})s\b")
 
 
 class Word(NamedTuple):
@@ -45,14 +47,16 @@ class Fit(NamedTuple):
 
 def topic_words(text: str) -> list[Word]:
     """Without those that any question has, unless it has no others."""
-    words = {term: Word(word, term) for word in split_words(text) for term in terms(word)[:1]}
-    telling = [term for term in without_filler(list(words)) if term not in _asking_terms()]
+    words = {term: Word(word, term) for word in _written(text) for term in terms(word)[:1]}
+    telling = [
+        term for term in without_filler(list(words)) if root_of(words[term].text) not in _asking_terms()
+    ]
     return [words[term] for term in telling or words][:_MOST_WORDS]
 
 
 def fits(text: str, concepts: Iterable[Concept], by_signs: bool = True) -> list[Fit]:
     """The concepts that some of the text asks for, best first. With `by_signs`, their signs ask too."""
-    written = split_words(text)
+    written = _written(text)
     keys = [root_of(word) for word in written]
     starts = {word[:length] for word in written for length in (1, 2)}
     found = [(concept, list(_phrases_in(keys, starts, concept, by_signs))) for concept in concepts]
@@ -74,6 +78,11 @@ def fits(text: str, concepts: Iterable[Concept], by_signs: bool = True) -> list[
             is_phrase = all(len(places) > 1 for places, _ in phrases)
             fitting.append(Fit(concept, round(share, 2), strengths, is_phrase))
     return sorted(fitting, key=lambda fit: (-fit.fit, fit.concept.origin != "role", fit.concept.name))
+
+
+def _written(text: str) -> list[str]:
+    """A plural such as "URLs" is one word, though as a name it would split before the L."""
+    return split_words(_PLURAL_ACRONYM.sub("", text))
 
 
 def _phrases_in(

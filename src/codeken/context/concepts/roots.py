@@ -11,9 +11,12 @@ _NOUNS = """
     balancer consumer container controller experiment important invalidat limiter listener liveness locale
     messaging preference processor profiler reducer setting timing visitor windows
 """
+_VERBS = "author capital character custom final general human initial local normal organ person real token"
 _DERIVED = re.compile(
-    rf"(?P<verb>.{{3,}})i[sz](?:e[drs]?|ing|ations?)|(?P<noun>{'|'.join(_NOUNS.split())})[a-z]{{0,4}}"
+    rf"(?P<verb>{'|'.join(_VERBS.split())})i[sz](?:e[drs]?|ing|ations?)"
+    rf"|(?P<noun>{'|'.join(_NOUNS.split())})[a-z]{{0,4}}"
 )
+_BRITISH = re.compile(r"(?<=[a-z]{3})is(?=(?:e[drs]?|ing|ations?)$)")
 
 
 @lru_cache(maxsize=1 << 14)
@@ -21,7 +24,7 @@ def root_of(word: str) -> str:
     """The stem of a word in lower case, or more of it where the stem is another word."""
     if derived := _DERIVED.fullmatch(word):
         return derived["noun"] or f"{derived['verb']}ize"
-    return next(iter(terms(word)), word)
+    return next(iter(terms(_BRITISH.sub("iz", word))), word)
 
 
 def has_misleading_stem(word: str) -> bool:

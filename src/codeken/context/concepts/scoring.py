@@ -31,6 +31,8 @@ _TEST, _NOT_CODE, _BESIDE, _VENDORED = 0.45, 0.4, 0.7, 0.4
 _DECLARED, _VALUE, _TOP_LEVEL, _ONE_LINE = 0.7, 0.6, 0.55, 0.85
 # What a symbol takes over from the best one that it calls or holds.
 _CALLEE, _MEMBER = 0.25, 0.45
+# A constructor names all that its class works with, and does little of it.
+_CONSTRUCTOR, _CONSTRUCTORS = 0.8, ("__init__", "__construct", "constructor", "initialize")
 _CALLED_AMONG = 60
 _SHOWN_SIGHTINGS = 4
 _NOTABLE = 0.1
@@ -82,6 +84,8 @@ class Priors:
             return prior * _VALUE
         if symbol.kind in ("declaration", "type", "interface"):
             return prior * _DECLARED
+        if symbol.short_name in _CONSTRUCTORS:
+            return prior * _CONSTRUCTOR
         return prior * (_ONE_LINE if symbol.end_line - symbol.line < 1 else 1)
 
 

@@ -31,6 +31,7 @@ from codeken.store.web import importers
 Origin = Literal["role", "folder", "package", "flavor"]
 
 _ROLES_FOLDER = os.path.join(os.path.dirname(__file__), "roles")
+_NAMESPACES = {"aspnet": "aspnetcore", "spring": "springframework"}
 # A folder of one file says no more than the file's name.
 _SMALLEST_FOLDER = 2
 # These say where code is kept, and nothing of what it does.
@@ -110,7 +111,9 @@ def _flavors(repository: Repository) -> list[Concept]:
             f"Code that is built on {detector.title}",
             asked=(detector.name, detector.title),
             signs=(detector.name,),
-            uses=tuple(map(dotted, detector.imports.split() or [detector.name])),
+            uses=tuple(
+                map(dotted, detector.imports.split() or [_NAMESPACES.get(detector.name, detector.name)])
+            ),
         )
         for detector in DETECTORS
         if detector.name in names
