@@ -68,6 +68,31 @@ def test_a_module_s_name_is_its_file_although_it_exports_an_object_of_that_name(
     assert addresses(folder, "where is `each` in utils defined") == {"utils.js#each"}
 
 
+def test_a_folder_with_its_slash_holds_the_callers(folder):
+    folder.write({"lib/a.py": "def save(): ...\n", "b.py": "def save(): ...\n"})
+    [part] = folder.json("ask", "who calls save in lib/")["parts"]
+    assert {run["arguments"]["path"] for run in part["runs"]} == {"lib"}
+
+
+def test_what_a_file_calls_includes_what_its_functions_call(store_without_git):
+    called = addresses(store_without_git, "what does cart.py call")
+    assert called == {"shop/money.py#add_tax", "shop/money.py#round_price"}
+
+
+def test_go_has_literals_for_constructors_and_packages_of_many_files(folder):
+    name = folder.root.name
+    folder.write(
+        {
+            "go.mod": f"module example.com/{name}\n",
+            f"{name}.go": "package root\n",
+            "cart.go": "package root\n\ntype Cart struct{}\n\nfunc None() []*Cart { return []*Cart{} }\n",
+            "web/web.go": f'package web\n\nimport root "example.com/{name}"\n\nvar C = &root.Cart{{}}\n',
+        }
+    )
+    assert addresses(folder, "which files construct Cart") == {"web/web.go"}
+    assert addresses(folder, f"which files import {name}") == {"web/web.go"}
+
+
 def test_an_outside_package_is_found_in_each_way_of_importing_it(folder):
     folder.write(
         {

@@ -174,7 +174,10 @@ class Question:
         found = self.names.inside(name, homes)
         # In "the callers of f in src/", the folder holds the callers, unless it tells one f from another.
         is_telling = len(self.names.without_asides(self.names.targets(name))) > len(found)
-        if homes[0].kind == FOLDER and (not is_telling or self.names.is_aside(homes[0])):
+        is_spelt_as_a_place = Unread(home).peek("name").endswith("/")
+        if homes[0].kind == FOLDER and (
+            not is_telling or is_spelt_as_a_place or self.names.is_aside(homes[0])
+        ):
             self.draft.doubt += 0.5
         return found
 

@@ -11,7 +11,7 @@ from codeken.ask.coverage import reached_by_tests
 from codeken.ask.meaning import UnreadableError
 from codeken.core.config import Config
 from codeken.core.facts import Role
-from codeken.core.symbols import FILE_KIND, MINOR_KINDS, Symbol, ids_of_handle
+from codeken.core.symbols import CALLABLE_KINDS, FILE_KIND, MINOR_KINDS, Symbol, ids_of_handle
 from codeken.core.testfiles import is_beside_the_product, is_inline_test, is_test
 from codeken.navigate.hierarchy import above
 from codeken.navigate.refs import candidates, files_named, resolve
@@ -173,6 +173,10 @@ class Names:
         return list(
             dict.fromkeys(s.path for s in symbols if s.kind == "method" and s.name.rpartition(".")[0] == name)
         )
+
+    def functions_in(self, path: str) -> list[str]:
+        found = (symbol for symbol in self._graph.symbols_in(path) if symbol.kind in CALLABLE_KINDS)
+        return [self.ref_of(symbol.ref, symbol.handle) for symbol in found]
 
     def code_under(self, folder: str) -> list[str]:
         paths = paths_under(self._graph, "" if folder == "." else folder)

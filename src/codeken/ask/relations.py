@@ -19,6 +19,7 @@ _PATTERNS = {
     "catch": r"\b(except|catch|rescue)\b.*\b{}\b",
     "decorate": r"^\s*@([\w.]+\.)?{}\b",
 }
+_GO_LITERAL = r"(^|[^\w\]*.])(\w+\.)?{0}\{{|\bnew\((\w+\.)?{0}\)"
 _STATEMENTS = {"raise": r"\b(raise|throw)\b|\bpanic!?\(", "catch": r"\b(except|catch|rescue)\b"}
 _OUTSIDE_PATTERNS = {
     "import": (
@@ -50,6 +51,8 @@ def relation_steps(question: Question, relation: str) -> list[Step]:
         _check_noun(question, relation, noun)
     if relation == "test" and side == "doer":
         return _tests(question)
+    if relation == "override" and side == "target" and "in" in parts:
+        _members_for_class(question)
     reach, depth = parts.take("reach"), int(parts.take("depth") or 0)
     depth = depth or (FAR if reach == "far" else 0)
     if relation == "call" and depth and parts.take_if("reply", "whether"):
@@ -60,7 +63,13 @@ def relation_steps(question: Question, relation: str) -> list[Step]:
     elif relation in ("call", "construct"):
         question.kinds = ("class",) if relation == "construct" and side == "doer" else _CALLABLE
 
+    name = Unread(parts.copy().take_part("of")).peek("name")
+
     def call(target: Target) -> Call:
+        # In Go, "cobra" is a package, of which cobra.go is only one file.
+        is_go_package = name == question.names.repository and target.address == f"{name}.go"
+        if is_go_package and relation == "import" and side == "doer":
+            return _in_the_text(question, _OUTSIDE_PATTERNS["import"], name)
         is_doer = side == "doer" or (not side and not target.is_place)
         asked = "import" if relation == "imports-of" else relation
         found = (
@@ -70,7 +79,28 @@ def relation_steps(question: Question, relation: str) -> list[Step]:
             raise UnreadableError("that cannot be followed for several steps")
         return found
 
-    return question.about_each(call, wants_place=relation in ("import", "imports-of", "depend"))
+    steps = question.about_each(call, wants_place=relation in ("import", "imports-of", "depend"))
+    for step in steps:
+        if step.operation == "callees":
+            _add_functions_of_files(question, step)
+    return steps
+
+
+def _add_functions_of_files(question: Question, step: Step) -> None:
+    """A file's own calls are only those outside its functions."""
+    if functions := [one for ref in step.refs for one in question.names.functions_in(ref)]:
+        step.refs += functions
+        question.keep.kinds = question.keep.kinds or list(_CALLABLE)
+
+
+def _members_for_class(question: Question) -> None:
+    """To tell which base they belong to, each method of a class is asked what it overrides."""
+    subject = question.parts.take_part("of")
+    is_named = "name" in Unread(subject)
+    if is_named and all(target.kind in TYPE_KINDS for target in question.targets(subject)):
+        subject = changed(NOTHING, ask="contents", kind="method", of=subject)
+        question.keep.kinds = list(MEMBER_KINDS)
+    question.parts.put("of", subject)
 
 
 def _check_noun(question: Question, relation: str, noun: str) -> None:
@@ -127,6 +157,9 @@ def _doers(question: Question, relation: str, target: Target, depth: int) -> Cal
         question.draft.notes.append(
             "a Go type need not name its interfaces, so only those that embed it are listed"
         )
+    if relation == "construct" and target.kind in TYPE_KINDS and target.path.endswith(".go"):
+        question.draft.notes.append("the text was searched for literals of that type")
+        return _in_the_text(question, _GO_LITERAL, target.address.rpartition("#")[2])
     if relation == "construct" and target.kind != "class" and target.path.endswith(".js"):
         return "callers", "ref", {}  # Any function may stand after `new` there.
     if relation == "construct" and target.kind not in (*TYPE_KINDS, UNKNOWN, "symbol"):
