@@ -50,6 +50,10 @@ def test_a_span_that_the_log_cannot_list_is_an_error(released):
     assert "not on this branch" in released.ken("ask", "what changed between v1.0 and v1.1").err
 
 
+def test_commits_to_two_files_are_those_in_both_logs(released):
+    assert subjects(released, "which commits touched both cart.py and money.py") == ["Open the shop"]
+
+
 def test_a_whole_message_is_searched_as_plain_text(released):
     assert subjects(released, "commits that mention GIFTS") == ["Charge for gifts"]
     assert subjects(released, 'commits that mention "[more]"') == ["Raise the rate"]
@@ -91,6 +95,11 @@ def test_go_has_literals_for_constructors_and_packages_of_many_files(folder):
     )
     assert addresses(folder, "which files construct Cart") == {"web/web.go"}
     assert addresses(folder, f"which files import {name}") == {"web/web.go"}
+
+
+def test_unrelated_classes_each_implement_a_method(folder):
+    folder.write({"a.py": "class A:\n    def shut(self): ...\n\n\nclass B:\n    def shut(self): ...\n"})
+    assert addresses(folder, "which classes implement shut") == {"a.py#A.shut", "a.py#B.shut"}
 
 
 def test_an_outside_package_is_found_in_each_way_of_importing_it(folder):

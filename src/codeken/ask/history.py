@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from codeken.ask.drafting import Call, Question
-from codeken.ask.meaning import NOTHING, UnreadableError, changed
+from codeken.ask.drafting import EVERYTHING, Call, Question
+from codeken.ask.meaning import NOTHING, Meaning, UnreadableError, changed
 from codeken.ask.names import ROOT, UNKNOWN, Target
 from codeken.ask.plan import Commits, Step, Value
 from codeken.ask.things import PERSON
@@ -24,6 +24,8 @@ def log_steps(question: Question) -> list[Step]:
         question.keep.unit = FILE_KIND
         if is_recent and not any(key in parts for key in (*_TIMES, *_OF_COMMITS)):
             parts.put("since", changed(NOTHING, age="30d"))
+    if other := parts.take_part("both"):
+        question.keep.among = _whole_log(question, other)
     question.keep.commits = _chosen_commits(question)
     if order == "first":
         question.keep.first = -1
@@ -74,6 +76,14 @@ def hotspot_steps(question: Question) -> list[Step]:
         return log_steps(question)
     question.parts.take_if("tests", "no")
     return [Step("hotspots", {"tests": True} if "tests" in question.parts else {})]
+
+
+def _whole_log(question: Question, subject: Meaning) -> Step:
+    step, *others = question.draft.steps_for(changed(NOTHING, ask="log", of=subject), question.draft)
+    if others:
+        raise UnreadableError
+    step.arguments["limit"] = EVERYTHING
+    return step
 
 
 def _chosen_commits(question: Question) -> Commits | None:

@@ -303,6 +303,8 @@ class Names:
             return [Target(file, FILE_KIND, file) for file in files]
         if paths_under(self._graph, path):
             return [Target(path, FOLDER, path)]
+        if path.startswith(f"{self.repository}/") and paths_under(self._graph, path.partition("/")[2]):
+            return self._places(f"{path.partition('/')[2]}/")  # The end of a Go import path.
         path = path if "/" in path else path.replace(".", "/")
         holding = [f"/{one}" for one in paths_holding(self._graph, path)]
         folders = {one[1 : one.index(f"/{path}/") + len(path) + 1] for one in holding if f"/{path}/" in one}

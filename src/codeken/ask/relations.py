@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from codeken.ask.drafting import Call, Question
+from codeken.ask.looking import definition_steps
 from codeken.ask.meaning import NOTHING, Unread, UnreadableError, changed
 from codeken.ask.names import MEMBER_KINDS, TYPE_KINDS, UNKNOWN, Target
 from codeken.ask.plan import Step, Value
@@ -49,6 +50,10 @@ def relation_steps(question: Question, relation: str) -> list[Step]:
         raise UnreadableError("code outside the repository is not in the graph")
     if noun := parts.take("noun"):
         _check_noun(question, relation, noun)
+    name = Unread(parts.copy().take_part("of")).peek("name")
+    if relation == "implement" and side == "doer" and _has_no_one_base(question, name):
+        parts.take_if("kind", "class", "type")
+        return definition_steps(question)
     if relation == "test" and side == "doer":
         return _tests(question)
     if relation == "override" and side == "target" and "in" in parts:
@@ -62,8 +67,6 @@ def relation_steps(question: Question, relation: str) -> list[Step]:
         depth = 0
     elif relation in ("call", "construct"):
         question.kinds = ("class",) if relation == "construct" and side == "doer" else _CALLABLE
-
-    name = Unread(parts.copy().take_part("of")).peek("name")
 
     def call(target: Target) -> Call:
         # In Go, "cobra" is a package, of which cobra.go is only one file.
@@ -91,6 +94,15 @@ def _add_functions_of_files(question: Question, step: Step) -> None:
     if functions := [one for ref in step.refs for one in question.names.functions_in(ref)]:
         step.refs += functions
         question.keep.kinds = question.keep.kinds or list(_CALLABLE)
+
+
+def _has_no_one_base(question: Question, name: str) -> bool:
+    """Whether unrelated classes have a method of this name, so that overrides would leave some out."""
+    names = question.names
+    is_bare = Unread(question.parts.copy().take_part("of")).keys() in (["name"], ["name", "sort"])
+    found = names.without_asides(names.targets(name)) if is_bare else []
+    bases = [one for one in found if not names.overrides_one_of(one, found)]
+    return len(bases) > 1 and all(one.kind == "method" for one in bases)
 
 
 def _members_for_class(question: Question) -> None:

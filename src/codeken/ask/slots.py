@@ -27,6 +27,7 @@ _SPELT_NUMBERS = {word: place for place, word in enumerate(_NUMBERS.split(), 1)}
 _SPELT_NUMBERS |= {"fifteen": 15, "twenty": 20, "thirty": 30, "fifty": 50, "sixty": 60, "ninety": 90}
 _SPELT_ORDINALS = {word: place for place, word in enumerate(_ORDINALS.split(), 1)}
 _REVISION = r"(?=.*\d)[0-9a-f]{7,40}|HEAD(?:[~^]\d*)*|v?\d+(?:\.\w+)+(?:-[\w.]+)?|v\d+"
+_DECLARATION = re.compile(r"(?:def|class|func|function|fn|type|struct|const|interface) (\w+)(?:\(.*\))?")
 _SHAPES = {
     "year": r"(?:19[7-9]|20\d)\d",
     "date": r"\d{4}-\d\d(?:-\d\d)?",
@@ -114,7 +115,9 @@ class Sentence:
     def _fill_name(self, at: int, word: Word) -> Iterator[Filling]:
         if re.fullmatch(_SHAPES["version"], word.text) and not self._names.knows(word.text):
             return
-        if word.is_code or self._is_proper(at):
+        if (declared := _DECLARATION.fullmatch(word.text)) and self._names.knows(declared[1]):
+            yield at + 1, declared[1], 0
+        elif word.is_code or self._is_proper(at):
             is_other_text = word.text.startswith("/") or (
                 word.quote == "text" and not self._names.knows(word.text)
             )
