@@ -6,6 +6,7 @@ The index and every query go through this one function, so they cannot disagree.
 from __future__ import annotations
 
 import re
+from collections import Counter
 from functools import cache
 from typing import Any
 
@@ -75,6 +76,12 @@ def terms(text: str | bytes) -> list[str]:
     data = text.encode(errors="ignore") if isinstance(text, str) else text
     words = data.translate(_SEPARATORS).split()
     return list(dict.fromkeys(" ".join(map(_WORD_TERMS.__getitem__, words)).split()))
+
+
+def counted_terms(text: str) -> Counter[str]:
+    """The same terms, with how often each appears."""
+    words = text.encode(errors="ignore").translate(_SEPARATORS).split()
+    return Counter(" ".join(map(_WORD_TERMS.__getitem__, words)).split())
 
 
 def indexed_text(data: bytes) -> str:

@@ -29,15 +29,15 @@ class Mention(NamedTuple):
     """All that it may mean."""
 
 
-def mentions(graph: Graph, text: str) -> list[Mention]:
-    """In the order of the text, except that plain words come last."""
+def mentions(graph: Graph, text: str, only: re.Pattern[str] | None = None) -> list[Mention]:
+    """In the order of the text, except that plain words come last. `only` picks the words that may be code."""
     if len(text) <= _LONGEST_WORD and (symbols := candidates(graph, text.strip())):
         return [Mention(text.strip(), symbols)]
     # Among words of another script, any Latin word stands out as code.
     is_foreign = len(_FOREIGN_LETTER.findall(text)) * 5 > len(text)
     pieces = (piece for piece in _GAP.split(text) if len(piece) <= _LONGEST_WORD)
     words = dict.fromkeys(word for piece in pieces for word in _WORD.findall(piece))
-    wanted = [word for word in words if _LIKE_CODE.search(word)]
+    wanted = [word for word in words if (only or _LIKE_CODE).search(word)]
     wanted += [word for word in words if is_foreign and not _LIKE_CODE.search(word)]
     found = []
     for word in wanted[:_MOST_WORDS]:

@@ -41,6 +41,12 @@ def symbols_named_any(graph: Graph, short_names: Iterable[str]) -> list[Symbol]:
     return [Symbol(*row) for row in graph.rows(query, as_list(set(short_names)))]
 
 
+def namesake_counts(graph: Graph, short_names: Iterable[str]) -> dict[str, int]:
+    """How many symbols bear each name, in any letter case."""
+    query = "SELECT value, (SELECT count(*) FROM symbols WHERE short_name = value) FROM json_each(?)"
+    return dict(graph.rows(query, as_list(short_names)))
+
+
 def paths_holding(graph: Graph, piece: str) -> list[str]:
     query = "SELECT path FROM files WHERE path LIKE ? ESCAPE '\\' ORDER BY path"
     return [path for (path,) in graph.rows(query, _holding(piece))]

@@ -38,7 +38,7 @@ def entries_with_terms(
     """Those that have every term, each in one of the fields."""
     if not terms:
         return []
-    wanted = " AND ".join(map(_quoted, terms)) + ("*" if last_is_prefix else "")
+    wanted = " AND ".join(map(quoted, terms)) + ("*" if last_is_prefix else "")
     condition = "s.row IN (SELECT rowid FROM search WHERE search MATCH ?)"
     return _entries(graph, condition, f"{{{' '.join(fields)}}}: ({wanted})")
 
@@ -49,14 +49,14 @@ def _entries(graph: Graph, condition: str, parameter: str) -> list[Entry]:
 
 
 def rows_with_term(graph: Graph, term: str, field: Field) -> list[int]:
-    found = graph.rows("SELECT rowid FROM search WHERE search MATCH ?", f"{field}: {_quoted(term)}")
+    found = graph.rows("SELECT rowid FROM search WHERE search MATCH ?", f"{field}: {quoted(term)}")
     return [row for (row,) in found]
 
 
 def frequency(graph: Graph, term: str, most: int) -> int:
     """How many symbols have a term. Counting stops at `most`, so a common term costs no more than that."""
     query = "SELECT count(*) FROM (SELECT 1 FROM search WHERE search MATCH ? LIMIT ?)"
-    return int(graph.rows(query, _quoted(term), most).fetchall()[0][0])
+    return int(graph.rows(query, quoted(term), most).fetchall()[0][0])
 
 
 def symbol_count(graph: Graph) -> int:
@@ -79,5 +79,5 @@ def files_by_id(graph: Graph, file_ids: Iterable[int]) -> dict[int, tuple[str, s
     return {file_id: (path, language) for file_id, path, language in found}
 
 
-def _quoted(term: str) -> str:
+def quoted(term: str) -> str:
     return '"' + term.replace('"', '""') + '"'

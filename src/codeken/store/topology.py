@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from codeken.core.edges import Rule
 from codeken.core.facts import Role
+from codeken.core.symbols import Symbol
 from codeken.store.graph import IN_LIST, Graph, as_list, by_file, with_files
 from codeken.store.schema import ROW_BITS
 
@@ -37,6 +38,17 @@ def sources_of(graph: Graph, targets: Iterable[int], role: Role) -> list[int]:
         ORDER BY f.path, e.line, e.row
     """
     return list(dict.fromkeys(source for (source,) in graph.rows(query, as_list(targets), int(role))))
+
+
+def targets_of(graph: Graph, source: Symbol, role: Role | None = None) -> list[int]:
+    """What a symbol's own text refers to, in the order of that text."""
+    query = f"""
+        SELECT e.target FROM {by_file("edges")}
+        WHERE f.path = ?1 AND e.source = ?2 AND e.target != ?2 AND e.role = coalesce(?3, e.role)
+        ORDER BY e.line, e.row
+    """
+    found = graph.rows(query, source.path, source.id, None if role is None else int(role))
+    return list(dict.fromkeys(target for (target,) in found))
 
 
 def pairs_among(graph: Graph, identifiers: Iterable[int]) -> list[tuple[int, int]]:

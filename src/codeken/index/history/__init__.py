@@ -80,6 +80,11 @@ class History:
         head = self.git.head()
         return self._listed(f"--max-count={self.depth}", head) if head else []
 
+    @property
+    def version(self) -> str:
+        """It changes whenever the kept commits may, and costs far less than reading them."""
+        return f"{self.git.head()} {self.depth} {' '.join(sorted(self._shallow_edge))}"
+
     def commits_with_ids(self, ids: list[str]) -> list[Commit]:
         """Any commits, be they ancestors of `HEAD` or not."""
         return self._listed("--no-walk=unsorted", "--stdin", send="\n".join(ids).encode()) if ids else []

@@ -1,0 +1,148 @@
+"""A task's text, taken apart: its title, its prose, its code, and the identifiers in them."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from functools import cached_property
+from typing import NamedTuple
+
+from codeken.core.terms import counted_terms, terms
+
+# A pasted log may be a megabyte. Its start says what was done, and its end what went wrong.
+_READ_AT_EACH_END = 20_000
+_LONGEST_LINE = 2_000
+_LONGEST_TITLE = 300
+
+_TEMPLATE_COMMENT = re.compile(r"<!--.{0,3000}?-->", re.DOTALL)
+# Of a link, only the page and the anchor can name code.
+_LINK = re.compile(r"https?://[^\s/]+(?:/[^\s/)>\]]*)*?(/[^\s/)>\]]*)?/?(?=[\s)>\]]|$)")
+_TRAILER = re.compile(r"(?im)^(?:(?:signed-off|co-authored|reviewed)-by|change-id|git-svn-id):.*$")
+_FENCE = re.compile(r"\s*(?:```+|~~~+)\s*([\w+#-]*)[^`]*$")
+_PROMPT = re.compile(r"\s*(?:>>>|\.\.\.:?|In \[\d+\]:|irb\S*>)(?: |$)")
+_LIKE_A_STATEMENT = re.compile(
+    r"""\s*(?: from\s[\w.]+\simport\s | import\s[\w.{*"]\S*(?:$|\sas\s|.*\sfrom\s) | (?:def|class|func|fn)\s+\w+[(:<]
+        | (?:(?:const|let|var)\s)?[\w.\[\]'", ]{1,60}\s:?=\s\S | [\w.]+\(.*[(,);]\s*$ | @\w+[.(] | .*[{};]\s*$)""",
+    re.VERBOSE,
+)
+# `numpy: 1.19.2` and `pytest==6.1`: a list of what is installed.
+_VERSION_LINE = re.compile(r"[\s*-]*[\w .()/-]{1,30}?(?:\s*:\s*|==|\s+)(?:v?\d+\.\d+\S*|None)(?:\s+\S+){0,2}\s*")
+_NAME = re.compile(r"[^\W\d][\w$]*")
+_AS_CODE = re.compile(r"`([^`\n]{1,200})`|([^\W\d]\w*(?:(?:\.|::|->|#)[^\W\d]\w*)+|[^\W\d]\w*(?=[(=]))")
+_SPELT_AS_CODE = re.compile(r"_|[a-z0-9][A-Z]|[A-Z]{2}[a-z]")
+_KEYWORD_ARGUMENT = re.compile(r"(?<![\w.])([^\W\d]\w*)=(?!=)|(?<![\w-])--([a-z][\w-]+)")
+
+_ABOUT_TESTS = re.compile(r"(?i)\b(?:tests?|testing|specs?|fixtures?|coverage|flaky)\b|\btest_|_test\b|Test[A-Z]")
+_ABOUT_DOCS = re.compile(r"(?i)\b(?:docs?|documentation|readme|changelog|guide|tutorial|release notes?)\b")
+_ABOUT_CONFIG = re.compile(
+    r"(?i)\b(?:config(?:uration)?s?|settings?|dependenc(?:y|ies)|deps|bump|workflows?|ci|ya?ml|toml|json|css"
+    r"|html|styles?|templates?|translations?)\b"
+)
+
+
+class Sample(NamedTuple):
+    label: str
+    """The language that its fence names, if any."""
+    code: str
+
+
+class Task:
+    def __init__(self, text: str) -> None:
+        text = text.strip().replace("\r\n", "\n").replace("\u200b", "")
+        if len(text) > 2 * _READ_AT_EACH_END:
+            text = f"{text[:_READ_AT_EACH_END]}\n{text[-_READ_AT_EACH_END:]}"
+        text = _TRAILER.sub("", _TEMPLATE_COMMENT.sub("", text)).strip() or text
+        self.lines = [line[:_LONGEST_LINE] for line in text.split("\n")]
+        self.text = "\n".join(self.lines)
+        self.title = self.lines[0][:_LONGEST_TITLE]
+        self.prose, self.samples = _prose_and_samples(self.lines)
+
+    @cached_property
+    def words(self) -> str:
+        """The text without what would match code by chance."""
+        kept = [self.lines[0], *(line for line in self.lines[1:] if not _VERSION_LINE.fullmatch(line))]
+        return _without_links("\n".join(kept))
+
+    @cached_property
+    def term_counts(self) -> Counter[str]:
+        return counted_terms(self.words)
+
+    @cached_property
+    def title_terms(self) -> set[str]:
+        return set(terms(_without_links(self.title)))
+
+    @cached_property
+    def prose_terms(self) -> set[str]:
+        return set(terms(_without_links(self.prose)))
+
+    @cached_property
+    def names(self) -> Counter[str]:
+        """Every word, as it is spelt."""
+        return Counter(_NAME.findall(self.words))
+
+    @cached_property
+    def code_names(self) -> set[str]:
+        """The words that are written as code."""
+        marked = " ".join(quoted or called for quoted, called in _AS_CODE.findall(self.words))
+        return set(_NAME.findall(marked)) | {name for name in self.names if _SPELT_AS_CODE.search(name)}
+
+    @cached_property
+    def code_terms(self) -> set[str]:
+        """One term for each of those: that of the whole identifier."""
+        return {term for name in self.code_names for term in terms(name)[-1:]}
+
+    @cached_property
+    def title_names(self) -> set[str]:
+        return set(_NAME.findall(self.title))
+
+    @cached_property
+    def prose_names(self) -> set[str]:
+        return set(_NAME.findall(self.prose))
+
+    @cached_property
+    def keywords(self) -> set[str]:
+        """The names of keyword arguments and of flags."""
+        return {name or flag.replace("-", "_") for name, flag in _KEYWORD_ARGUMENT.findall(self.words)}
+
+    @cached_property
+    def is_about_tests(self) -> bool:
+        return bool(_ABOUT_TESTS.search(self.title))
+
+    @cached_property
+    def is_about_docs(self) -> bool:
+        return bool(_ABOUT_DOCS.search(self.title))
+
+    @cached_property
+    def is_about_config(self) -> bool:
+        return bool(_ABOUT_CONFIG.search(self.title))
+
+
+def _without_links(text: str) -> str:
+    return _LINK.sub(lambda link: link[1] or "", text) if "://" in text else text
+
+
+def _prose_and_samples(lines: list[str]) -> tuple[str, list[Sample]]:
+    """Many reports have no fences, so a line also counts as code by its looks."""
+    prose: list[str] = []
+    blocks: list[tuple[str, list[str]]] = [("", [])]
+    loose, fenced = blocks[0][1], None
+    follows_code = False
+    for number, line in enumerate(lines):
+        if fence := _FENCE.match(line):
+            fenced = [] if fenced is None else None
+            blocks += [(fence[1].lower(), fenced)] if fenced is not None else []
+        elif fenced is not None:
+            fenced.append(line)
+        elif number and (_PROMPT.match(line) or _LIKE_A_STATEMENT.match(line) or (follows_code and line[:1].isspace())):
+            loose.append(line)
+            follows_code = True
+        elif line.strip() and not (number and _VERSION_LINE.fullmatch(line)):
+            prose.append(line)
+            follows_code = False
+    return "\n".join(prose), [Sample(label, _typed_in(block)) for label, block in blocks if block]
+
+
+def _typed_in(lines: list[str]) -> str:
+    """Of a session at a prompt, what was typed."""
+    typed = [line[prompt.end() :] for line in lines if (prompt := _PROMPT.match(line)) and line.strip() != "..."]
+    return "\n".join(typed or lines)
