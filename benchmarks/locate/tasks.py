@@ -18,7 +18,9 @@ from codeken.core.config import Config
 from codeken.index import reading
 
 _MOST_CHANGED, _MOST_WANTED, _FEWEST_WORDS = 8, 3, 4
-_NO_TASK = re.compile(r"(?i)(?:merge|revert|release|bump|prepare|v?\d+\.\d+)\b|.*\b(?:typos?|lint|format(?:ting)?)\b")
+_NO_TASK = re.compile(
+    r"(?i)(?:merge|revert|release|bump|prepare|v?\d+\.\d+)\b|.*\b(?:typos?|lint|format(?:ting)?)\b"
+)
 _OLD_LINES = re.compile(r"(?m)^@@ -(\d+)(?:,(\d+))? ")
 
 
@@ -38,23 +40,31 @@ def read_tasks(path: Path) -> list[KnownTask]:
 
 
 def commit_tasks(source: Path, repo: str, tip: str = "HEAD") -> Iterator[KnownTask]:
-    """Newest first. The answer is the source that a commit edited, or else its tests, or else its documents."""
+    """Newest first. The answer is the source that a commit edited, or else its tests, or else the rest."""
     sorts = Sorts(Config())
     for commit in git(source, "rev-list", "--no-merges", "--min-parents=1", tip).split():
         with suppress(CalledProcessError):  # A mirror may lack a file.
-            fields = git(source, "diff-tree", "-r", "-z", "--no-commit-id", "--name-status", commit).split("\0")
+            fields = git(source, "diff-tree", "-r", "-z", "--no-commit-id", "--name-status", commit).split(
+                "\0"
+            )
             changed = dict(zip(fields[1::2], fields[::2], strict=False))
             sort = next((sort for sort in (SOURCE, TEST) if sort in map(sorts.of, changed)), OTHER)
             files = [path for path in changed if sorts.of(path) == sort]
             if len(changed) > _MOST_CHANGED or not 0 < len(files) <= _MOST_WANTED:
                 continue
             parent, _, text = git(source, "log", "-1", "--format=%P%n%B", commit).strip().partition("\n")
-            if len(text.split()) < _FEWEST_WORDS or _NO_TASK.match(text) or any(changed[f] != "M" for f in files):
+            if (
+                len(text.split()) < _FEWEST_WORDS
+                or _NO_TASK.match(text)
+                or any(changed[f] != "M" for f in files)
+            ):
                 continue
             functions = [
                 f"{path}::{name}"
                 for path in files
-                for name in edited_functions(source, parent, path, git(source, "diff", "-U0", parent, commit, "--", path))
+                for name in edited_functions(
+                    source, parent, path, git(source, "diff", "-U0", parent, commit, "--", path)
+                )
             ]
             yield KnownTask(commit[:12], repo, parent, text, files, functions)
 
@@ -72,7 +82,11 @@ def edited_functions(source: Path, base: str, path: str, diff: str) -> list[str]
         edited += [
             symbol
             for symbol in functions
-            if (symbol.first_line <= first < symbol.end_line if count == "0" else symbol.first_line <= last and first <= symbol.end_line)
+            if (
+                symbol.first_line <= first < symbol.end_line
+                if count == "0"
+                else symbol.first_line <= last and first <= symbol.end_line
+            )
         ]
     ids = {symbol.id for symbol in edited}
     return list(dict.fromkeys(symbol.name for symbol in edited if symbol.parent not in ids))

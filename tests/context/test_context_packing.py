@@ -2,8 +2,8 @@ import random
 from contextlib import closing
 
 import pytest
-
 from codeken.context.matching import QUERIED_TERMS, rarest_terms
+
 from codeken.core.config import Config
 from codeken.core.tokens import estimate
 from codeken.index.repository import Repository

@@ -10,11 +10,12 @@ from collections import defaultdict
 from collections.abc import Sequence
 from math import log
 
-from codeken.context.matching import Match
-from codeken.core.config import Config
+from codeken.context.modes import Mode
+from codeken.context.wanted import Want
 from codeken.core.facts import Role
 from codeken.core.symbols import FILE_KIND, Symbol
 from codeken.core.testfiles import is_test
+from codeken.index.repository import Repository
 from codeken.navigate.pagerank import pagerank
 from codeken.navigate.scope import Scope
 from codeken.navigate.wording import VALUE_KINDS
@@ -22,22 +23,20 @@ from codeken.store.graph import Graph
 from codeken.store.topology import pairs_among, use_counts
 
 _DAMPING = 0.5
-# What a symbol uses is needed to read it. What uses it matters less, and a hub's users say nothing about it.
-_USER_WEIGHT = 0.5
+# A hub's users say nothing about it.
 _MOST_USERS = 200
 _AMONG_NEIGHBOURS = 0.3
 _TEST, _VALUE = 0.3, 0.4
-# A few tests show how a symbol is used. More of them only repeat that.
-_MOST_TESTS = 3
 
 
-def neighbours(graph: Graph, config: Config, seeds: Sequence[Match], scope: Scope) -> list[Symbol]:
+def neighbours(repository: Repository, seeds: Sequence[Want], scope: Scope, mode: Mode) -> list[Want]:
     """Best first, without the seeds."""
+    graph, config = repository.graph, repository.config
     restart: dict[int, float] = {}
     uses: set[tuple[int, int]] = set()
     used_by: dict[int, set[int]] = defaultdict(set)
-    for symbol, score, is_named in seeds:
-        restart[symbol.id] = score**2
+    for symbol, score, _, is_named in seeds:
+        restart[symbol.id] = score
         own = _within(graph, symbol, whole=is_named or symbol.kind != FILE_KIND)
         uses |= {
             (symbol.id, e.target)
@@ -56,10 +55,10 @@ def neighbours(graph: Graph, config: Config, seeds: Sequence[Match], scope: Scop
     popularity = use_counts(graph, symbols)
     weights: dict[tuple[int, int], float] = defaultdict(float)
     for seed, target in sorted(uses):
-        weights[seed, target] += 1 / log(8 + popularity.get(target, 0), 8)
+        weights[seed, target] += mode.callees / log(8 + popularity.get(target, 0), 8)
     for seed, users in used_by.items():
         for user in users:
-            weights[seed, user] += _USER_WEIGHT / len(users) ** 0.5
+            weights[seed, user] += mode.callers / len(users) ** 0.5
     for source, target in pairs_among(graph, (key for key in symbols if popularity[key] < _MOST_USERS)):
         weights[source, target] += _AMONG_NEIGHBOURS
     ranks = pagerank(weights, restart, _DAMPING)
@@ -75,8 +74,9 @@ def neighbours(graph: Graph, config: Config, seeds: Sequence[Match], scope: Scop
     found.sort(key=lambda symbol: (-worth(symbol), symbol.path, symbol.line))
     called = {target for _, target in uses}
     spare = [symbol.id for symbol in found if symbol.id not in called and is_test(symbol.path, config)]
-    left_out = set(spare[_MOST_TESTS:])
-    return [symbol for symbol in found if symbol.id not in left_out]
+    left_out = set(spare[mode.tests :])
+    reasons = dict.fromkeys(called, "used") | dict.fromkeys(spare, "test")
+    return [Want(s, ranks[s.id], reasons.get(s.id, "user")) for s in found if s.id not in left_out]
 
 
 def _within(graph: Graph, symbol: Symbol, whole: bool) -> set[int]:

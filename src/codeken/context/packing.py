@@ -2,39 +2,34 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Sequence
 from itertools import chain, zip_longest
 
 import msgspec
 from msgspec.structs import asdict, replace
 
 from codeken.context.asides import memory_aside, notes_aside
-from codeken.context.excerpts import all_lines, cost_of, excerpt, own_lines
-from codeken.context.matching import Match, match_task
+from codeken.context.locate.units import FUNCTION_KINDS
 from codeken.context.neighbours import neighbours
-from codeken.context.sheet import BODY, SIGNATURE, Sheet, signature_piece, source_piece
-from codeken.core.redact import redact
-from codeken.core.symbols import CALLABLE_KINDS, FILE_KIND, Symbol, SymbolData
+from codeken.context.packer import Packer
+from codeken.context.sheet import BODY, SIGNATURE
+from codeken.context.wanted import Request, Want, Wanted, wanted_by
+from codeken.core.symbols import Symbol, SymbolData, file_symbol
 from codeken.core.tokens import estimate
 from codeken.index.repository import Repository
 from codeken.knowledge.memory import Memories, Memory, fitting
 from codeken.knowledge.notes import Note, notes_in, notes_within
 from codeken.navigate.overloads import principals
-from codeken.navigate.scope import Scope
-from codeken.navigate.sources import Sources, Text
+from codeken.navigate.sources import Sources
 
-# Shares of the budget: for all source, for the best match alone, and for any other.
-_SOURCE_SHARE, _FIRST_SHARE, _OTHER_SHARE = 0.75, 0.6, 0.25
-# Scores: below the first a match gets only a signature, and below the second nothing.
-_WORTH_SOURCE, _WORTH_NAMING = 0.62, 0.45
+# A match gets source, or a signature, while its chance is this part of the best one's.
+_WORTH_SOURCE, _WORTH_NAMING = 0.015, 0.008
 _SEEDS = 6
+_OUTLINED_FILES = 3
 # A larger budget weighs more candidates: one match and one neighbour for this many tokens.
-_TOKENS_PER_CANDIDATE = 120
+_TOKENS_PER_CANDIDATE = 150
 _FEWEST_CANDIDATES = 12
-_SMALLEST_EXCERPT = 60
-_SMALL_CONTAINER = 400
-_HEADING_TOKENS = 12
-_DROPPED_SHARE = 0.04
 # The most that memory takes of the budget, and so do notes.
 _ASIDE_SHARE = 0.2
 
@@ -42,6 +37,8 @@ _ASIDE_SHARE = 0.2
 class Packed(SymbolData, frozen=True):
     form: str
     """How much of it the text holds: body, excerpt or signature."""
+    reason: str
+    tokens: int
 
 
 class Context(msgspec.Struct, frozen=True):
@@ -53,23 +50,23 @@ class Context(msgspec.Struct, frozen=True):
     """The handles of the matches and neighbours that did not fit, best first."""
     notes: list[Note] = []
     memories: list[Memory] = []
+    spent: dict[str, int] = {}
+    """The tokens of each part of the text."""
 
 
 def pack(
-    repository: Repository, task: str, scope: Scope, budget: int, warn: Callable[[str], None]
+    repository: Repository, request: Request, budget: int, warn: Callable[[str], None]
 ) -> Context | None:
     """The memory that fits a task, the notes on its code, and that code. None if nothing matches."""
-    matches, weights = match_task(repository.graph, repository.config, task, scope)
-    memories, sources = fitting(Memories(repository.root).all(warn=warn), task), Sources(repository)
+    wanted, sources = wanted_by(repository, request), Sources(repository)
+    memories = fitting(Memories(repository.root).all(warn=warn), request.text)
     room = int(budget * _ASIDE_SHARE)
-    remembered = memory_aside(memories, room if matches else budget)
-    if not matches and not remembered.text:
+    remembered = memory_aside(memories, room if wanted.wants else budget)
+    if not wanted.wants and not remembered.text:
         return None
 
     def code_within(tokens: int) -> Context:
-        return (
-            _code(repository, sources, matches, weights, scope, tokens) if matches else Context("", 0, [], [])
-        )
+        return _code(repository, sources, request, wanted, tokens) if wanted.wants else Context("", 0, [], [])
 
     left = budget - estimate(remembered.text)
     code = code_within(left)
@@ -78,14 +75,23 @@ def pack(
     noted = notes_aside(notes, room)
     if code.tokens + estimate(noted.text) > left:
         code = code_within(left - estimate(noted.text))
-    text = remembered.text + noted.text + code.text if matches else remembered.text.removesuffix("\n")
+    text = remembered.text + noted.text + code.text if wanted.wants else remembered.text.removesuffix("\n")
     return replace(
         code,
         text=text,
         tokens=estimate(text),
         notes=[notes[place] for place in noted.shown],
         memories=[memories[place] for place in remembered.shown],
+        spent=_spent(text, code.symbols, {"memory": remembered.text, "notes": noted.text}),
     )
+
+
+def _spent(text: str, symbols: Sequence[Packed], asides: dict[str, str]) -> dict[str, int]:
+    spent = Counter({part: estimate(aside.removesuffix("\n")) for part, aside in asides.items()})
+    for symbol in symbols:
+        spent["signatures" if symbol.form == SIGNATURE else "source"] += symbol.tokens
+    spent["headings"] = estimate(text) - spent.total()
+    return {part: tokens for part, tokens in spent.most_common() if tokens > 0}
 
 
 def _notes_on(symbols: Sequence[Packed], notes: Sequence[Note]) -> list[Note]:
@@ -98,113 +104,63 @@ def _notes_on(symbols: Sequence[Packed], notes: Sequence[Note]) -> list[Note]:
     return list(dict.fromkeys([*own, *around]))
 
 
-def _code(
-    repository: Repository,
-    sources: Sources,
-    matches: Sequence[Match],
-    weights: Mapping[str, float],
-    scope: Scope,
-    budget: int,
-) -> Context:
-    graph = repository.graph
-    most = _FEWEST_CANDIDATES + budget // _TOKENS_PER_CANDIDATE
-    matches = [m for m in matches[:most] if m.is_named or m.score >= _WORTH_NAMING] or matches[:most]
-    kept = {symbol.id for symbol in principals(graph, [match.symbol for match in matches])}
-    matches = [match for match in matches if match.symbol.id in kept] or matches
-    strong = [match for match in matches if match.is_named or match.score >= _WORTH_SOURCE] or matches[:1]
-    around = neighbours(graph, repository.config, strong[:_SEEDS], scope)[:most]
+def _code(repository: Repository, sources: Sources, request: Request, wanted: Wanted, budget: int) -> Context:
+    mode, most = request.mode, _FEWEST_CANDIDATES + budget // _TOKENS_PER_CANDIDATE
+    wants = _worth(_without_other_forms(repository, wanted.wants, most), _WORTH_NAMING)
+    strong = _worth(wants, _WORTH_SOURCE)
+    seeds = [want for place, want in enumerate(strong) if place < _SEEDS or want.reason == "changed"][:most]
+    around = neighbours(repository, seeds, request.scope, mode)[:most]
 
-    packer = _Packer(sources, weights, budget)
-    packer.add_source(strong, _SOURCE_SHARE)
-    members = packer.members_left_out(strong[:_SEEDS])
-    matched = [match.symbol for match in matches]
-    turns = chain.from_iterable(zip_longest(around, members, matched[len(strong) :]))
-    wanted = list({s.id: s for s in [*matched[:_SEEDS], *filter(None, turns), *matched]}.values())
-    packer.add_signatures(wanted)
-    whole = [m.symbol for m in strong if m.is_named or m.symbol.kind in (*CALLABLE_KINDS, "property")]
-    packer.add_whole([*whole, *members])
-    return packer.finish(wanted)
-
-
-class _Packer:
-    def __init__(self, sources: Sources, weights: Mapping[str, float], budget: int) -> None:
-        self._sources, self._weights, self._budget = sources, weights, budget
-        self._sheet = Sheet()
-        # The rest is kept for saying what was dropped.
-        self._room = budget - estimate(_dropped_line([], 999_999)) - int(budget * _DROPPED_SHARE)
-
-    def add_source(self, matches: Sequence[Match], share: float) -> None:
-        """Each match whole, or else in part, within a share of the budget."""
-        limit = int(self._room * share)
-        for place, match in enumerate(matches):
-            text, symbol = self._unshown(match.symbol)
-            if text is None:
-                continue
-            most = int(self._budget * (_OTHER_SHARE if place else _FIRST_SHARE))
-            is_container = symbol.kind not in (*CALLABLE_KINDS, "property")
-            # The members of a class are matches in their own right, if they matter.
-            most = min(most, _SMALL_CONTAINER) if is_container and not match.is_named else most
-            is_module = symbol.kind == FILE_KIND and not match.is_named
-            lines = own_lines(text, symbol) if is_module else all_lines(symbol)
-            if (
-                lines
-                and cost_of(text, lines) <= most
-                and self._sheet.take(source_piece(text, symbol, lines), limit)
-            ):
-                continue
-            room = min(most, limit - self._sheet.tokens - estimate(symbol.ref) - _HEADING_TOKENS)
-            lines = own_lines(text, symbol) if is_container else lines
-            if room >= _SMALLEST_EXCERPT and (part := excerpt(text, symbol, lines, self._weights, room)):
-                self._sheet.take(source_piece(text, symbol, part), limit)
-
-    def add_whole(self, symbols: Sequence[Symbol]) -> None:
-        """Spend what is left on whole texts, each in the place of its signature or excerpt."""
-        for wanted in symbols:
-            text, symbol = self._unshown(wanted)
-            if text is not None and cost_of(text, all_lines(symbol)) <= self._room:
-                self._sheet.take(source_piece(text, symbol, all_lines(symbol)), self._room)
-
-    def _unshown(self, symbol: Symbol) -> tuple[Text | None, Symbol]:
-        """Its file and its current place. The file is None if there is no more of its source to show."""
-        text = self._sources.text(symbol.path)
-        current = text.current(symbol) if text and text.lines else None
-        return (None, symbol) if current is None or self._sheet.has_source_of(current) else (text, current)
-
-    def members_left_out(self, matches: Sequence[Match]) -> list[Symbol]:
-        """Of the classes and files that the task names, where those were too large to show whole."""
-        members = []
-        for symbol, _, is_named in matches:
-            if is_named and symbol.kind not in CALLABLE_KINDS and (text := self._sources.text(symbol.path)):
-                own = sorted(text.members(symbol), key=lambda member: not member.exported)
-                members += own + [inner for one in own if one.kind == "class" for inner in text.members(one)]
-        return [member for member in members if member.kind != "field" and not self._sheet.shows(member)]
-
-    def add_signatures(self, symbols: Sequence[Symbol]) -> None:
-        for symbol in symbols:
-            if symbol.kind != FILE_KIND and not self._sheet.shows(symbol):
-                self._sheet.take(signature_piece(symbol), self._room)
-
-    def finish(self, wanted: Sequence[Symbol]) -> Context:
-        dropped = [symbol for symbol in wanted if not self._sheet.shows(symbol)]
-        text = self._sheet.text()
-        if dropped:
-            named = 0
-            while named < len(dropped) and (
-                estimate(text + _dropped_line(dropped[: named + 1], len(dropped))) <= self._budget
-            ):
-                named += 1
-            text = (text + _dropped_line(dropped[:named], len(dropped))).lstrip("\n")
-        pieces = {piece.symbol.id: piece for piece in self._sheet.pieces}
-        shown = {symbol.id: symbol for symbol in wanted if self._sheet.shows(symbol)}
-        shown |= {key: piece.symbol for key, piece in pieces.items()}
-        symbols = [
-            Packed(**asdict(SymbolData.of(symbol)), form=pieces[key].form if key in pieces else BODY)
-            for key, symbol in shown.items()
-        ]
-        return Context(text, estimate(text), symbols, [symbol.handle for symbol in dropped])
+    packer = Packer(sources, wanted.term_weights, budget)
+    packer.add_source(strong, mode.source)
+    if mode.neighbour_source:
+        functions = [want.symbol for want in around if want.symbol.kind in FUNCTION_KINDS]
+        packer.add_bodies(functions, mode.neighbour_source)
+    members = [member for want in seeds if want.is_named for member in packer.members_of(want.symbol)]
+    paths = (
+        list(dict.fromkeys(want.symbol.path for want in strong))[:_OUTLINED_FILES] if mode.outlines else []
+    )
+    outlined = [member for path in paths for member in packer.members_of(file_symbol(path, 0))]
+    others = [Want(member, 0, "member") for member in [*members, *outlined]]
+    turns = chain.from_iterable(zip_longest(around, others, wants[_SEEDS:]))
+    listed = list({want.symbol.id: want for want in reversed([*seeds, *filter(None, turns)])}.values())[::-1]
+    packer.add_signatures([want.symbol for want in listed])
+    if not mode.outlines:
+        whole = [want.symbol for want in strong if want.is_named or want.symbol.kind in FUNCTION_KINDS]
+        packer.add_bodies([*whole, *members])
+        packer.add_excerpts(seeds)
+    return _context(packer, [*wants, *listed])
 
 
-def _dropped_line(named: Sequence[Symbol], count: int) -> str:
-    names = [f"{symbol.handle} {symbol.name}" for symbol in named]
-    listing = ": " + ", ".join([*names, "..."] if count > len(names) else names) if names else ""
-    return redact(f"\n{count:,} dropped (raise --budget){listing}\n")
+def _without_other_forms(repository: Repository, wants: list[Want], most: int) -> list[Want]:
+    """An overload or a declaration adds little to the definition."""
+    wants = [want for place, want in enumerate(wants) if place < most or want.is_named]
+    functions = [want.symbol for want in wants if want.symbol.kind != "class"]
+    kept = {symbol.id for symbol in principals(repository.graph, functions)}
+    return [
+        want for want in wants if want.symbol.id in kept or want.symbol.kind in ("class", "property")
+    ] or wants
+
+
+def _worth(wants: list[Want], share: float) -> list[Want]:
+    return [want for want in wants if want.is_named or want.score >= share * wants[0].score]
+
+
+def _context(packer: Packer, wants: Sequence[Want]) -> Context:
+    sheet = packer.sheet
+    first: dict[int, Want] = {}
+    for want in wants:
+        first.setdefault(want.symbol.id, want)
+    pieces = {piece.symbol.id: piece for piece in sheet.pieces}
+    dropped: list[Symbol] = []
+    symbols = []
+    for key, (symbol, _, reason, _) in first.items():
+        if piece := pieces.get(key):
+            data = asdict(SymbolData.of(piece.symbol))
+            symbols.append(Packed(**data, form=piece.form, reason=reason, tokens=len(piece.text) // 4))
+        elif sheet.shows(symbol):
+            symbols.append(Packed(**asdict(SymbolData.of(symbol)), form=BODY, reason=reason, tokens=0))
+        else:
+            dropped.append(symbol)
+    text = packer.text(dropped)
+    return Context(text, estimate(text), symbols, [symbol.handle for symbol in dropped])

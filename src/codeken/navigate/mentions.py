@@ -30,15 +30,14 @@ class Mention(NamedTuple):
 
 
 def mentions(graph: Graph, text: str, only: re.Pattern[str] | None = None) -> list[Mention]:
-    """In the order of the text, except that plain words come last. `only` picks the words that may be code."""
+    """In the order of the text, except that plain words come last. `only` picks the words to look up."""
     if len(text) <= _LONGEST_WORD and (symbols := candidates(graph, text.strip())):
         return [Mention(text.strip(), symbols)]
-    # Among words of another script, any Latin word stands out as code.
-    is_foreign = len(_FOREIGN_LETTER.findall(text)) * 5 > len(text)
     pieces = (piece for piece in _GAP.split(text) if len(piece) <= _LONGEST_WORD)
     words = dict.fromkeys(word for piece in pieces for word in _WORD.findall(piece))
     wanted = [word for word in words if (only or _LIKE_CODE).search(word)]
-    wanted += [word for word in words if is_foreign and not _LIKE_CODE.search(word)]
+    # Among words of another script, any Latin word stands out as code.
+    wanted += [word for word in words if word not in wanted] if is_foreign(text) else []
     found = []
     for word in wanted[:_MOST_WORDS]:
         written = word.strip("`(")
@@ -49,6 +48,10 @@ def mentions(graph: Graph, text: str, only: re.Pattern[str] | None = None) -> li
             inner = (Mention(name, _by_tail(graph, name)) for name in names[:4])
             found += [mention for mention in inner if mention.symbols]
     return found
+
+
+def is_foreign(text: str) -> bool:
+    return len(_FOREIGN_LETTER.findall(text)) * 5 > len(text)
 
 
 def _place(graph: Graph, written: str) -> list[Symbol]:

@@ -23,7 +23,8 @@ def slots_and_files(graph: Graph, term: str, field: Field) -> tuple[set[int], se
     # One JSON text crosses from SQLite much faster than its rows would.
     query = f"""
         SELECT json_array(
-            json_group_array(rowid + (rowid >> {ROW_BITS}) * {_SPACING}), json_group_array(rowid >> {ROW_BITS})
+            json_group_array(rowid + (rowid >> {ROW_BITS}) * {_SPACING}),
+            json_group_array(rowid >> {ROW_BITS})
         ) FROM search WHERE search MATCH ?
     """
     slots, files = _decode(graph.rows(query, f"{field}: {quoted(term)}").fetchall()[0][0])

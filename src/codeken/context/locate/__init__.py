@@ -1,1 +1,113 @@
-"""Ranking files and symbols for a task."""
+"""Ranking files and symbols for a task, a bug report or a traceback. docs/locate.md lists the signals."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Collection
+from typing import NamedTuple
+
+from codeken.context.locate.evidence import Evidence
+from codeken.context.locate.files import OTHER
+from codeken.context.locate.ranker import Ranking, load_weights
+from codeken.context.locate.task import Task
+from codeken.context.locate.units import Unit
+from codeken.core.collector import collector_paused
+from codeken.core.errors import KenError, NotFoundError
+from codeken.core.symbols import FILE_KIND, MINOR_KINDS, Symbol
+from codeken.index.repository import Repository
+from codeken.navigate.mentions import is_foreign
+from codeken.navigate.scope import Scope
+
+# A task that names few symbols is about them; a bug report names many in passing.
+_FEW_MENTIONS, _FEW_LINES = 3, 3
+# The chance that what a task does nothing but name is shared out as.
+_CERTAIN = 0.9
+_KEY_FILES = ("json", "yaml", "toml")
+
+
+class Match(NamedTuple):
+    symbol: Symbol
+    score: float
+    """The chance that the task needs it edited."""
+    is_named: bool = False
+    """The task names it outright, and little else."""
+
+
+class Located:
+    def __init__(self, repository: Repository, text: str, scope: Scope) -> None:
+        if not text.strip():
+            raise KenError("the task is empty; describe it in a few words, or name a file or a symbol")
+        self.task = Task(text)
+        with collector_paused():
+            self._evidence = evidence = Evidence(repository, self.task, scope)
+            self._ranking = ranking = Ranking(
+                load_weights(os.environ.get("KEN_LOCATE_WEIGHTS")), evidence.units
+            )
+        self.term_weights = evidence.search.weights
+        self._units = {unit.symbol.id: unit for unit in evidence.units}
+
+        named = [symbol for symbol in self._subjects() if symbol.path in scope]
+        self._pinned = named if self._only_names(named) else []
+        scale = 1 - _CERTAIN * bool(self._pinned)
+        has_code = any(file.sort != OTHER for file in ranking.files)
+        matches = {
+            unit.symbol.id: Match(unit.symbol, chance * scale)
+            for unit, chance in ranking.units.items()
+            if unit.is_matched and not (has_code and self._is_stray_key(unit))
+        }
+        files = {file.path: chance * scale for file, chance in ranking.files.items()}
+        for symbol in named:
+            extra = _CERTAIN / len(named) if self._pinned else 0
+            matches[symbol.id] = Match(symbol, matches.get(symbol.id, Match(symbol, 0)).score + extra, True)
+            files[symbol.path] = files.get(symbol.path, 0) + extra
+        self.matches = sorted(
+            matches.values(), key=lambda m: (-round(m.score, 9), m.symbol.path, m.symbol.line)
+        )
+        """Best first. A file's own symbol stands for its top-level code."""
+        paths = sorted({match.symbol.path for match in self.matches}, key=lambda p: (-round(files[p], 9), p))
+        self.files = {path: files[path] for path in paths}
+
+    def required(self) -> Located:
+        if not self.matches:
+            raise NotFoundError(NOTHING_MATCHES)
+        return self
+
+    def shares(self, symbol: Symbol) -> dict[str, float]:
+        """What part of the evidence for a match each group of signals gave."""
+        unit = self._units.get(symbol.id)
+        return {"names": 1.0} if unit is None or symbol in self._pinned else self._ranking.shares(unit)
+
+    def best_in(self, paths: Collection[str]) -> list[Match]:
+        """By words alone, whatever the sort of file. The best in the source would have 1."""
+        return [Match(*pair) for pair in self._evidence.by_words_in(paths)]
+
+    def _subjects(self) -> list[Symbol]:
+        mentions = self._evidence.mentions
+        if len(mentions) > _FEW_MENTIONS or len(self.task.lines) > _FEW_LINES:
+            return []
+        subjects = []
+        for written, symbols in mentions:
+            rivals = [
+                symbol for symbol in symbols if not self._evidence.sorts.is_test(symbol.path)
+            ] or symbols
+            is_whole_task = written == self.task.text
+            is_in_passing = rivals[0].kind in (*MINOR_KINDS, "field") and not re.search(r"[.#@]", written)
+            if is_whole_task or (len(rivals) == 1 and not is_in_passing):
+                subjects += rivals
+        return list({symbol.id: symbol for symbol in subjects}.values())
+
+    def _only_names(self, named: list[Symbol]) -> bool:
+        """Whether the text says nothing else that the code could match, as in a foreign sentence."""
+        rest = self.task.text
+        for mention in self._evidence.mentions:
+            rest = rest.replace(mention.written, " ")
+        is_silent = is_foreign(self.task.text) or self.term_weights.keys().isdisjoint(Task(rest).term_counts)
+        return bool(named) and is_silent
+
+    def _is_stray_key(self, unit: Unit) -> bool:
+        is_config = unit.file.record.language in _KEY_FILES and unit.symbol.kind in ("key", FILE_KIND)
+        return is_config and not self.task.is_about_config and not unit.file.signals.get("names.path_in_file")
+
+
+NOTHING_MATCHES = "no code shares a word with the task; name a file or a symbol, or see `ken map`"

@@ -21,4 +21,6 @@ class Sorts:
         self.language = cache(lambda path: language_name(path, config.extensions))
 
     def of(self, path: str, language: str = "") -> str:
-        return OTHER if (language or self.language(path)) in NOT_CODE else TEST if self.is_test(path) else SOURCE
+        return (
+            OTHER if (language or self.language(path)) in NOT_CODE else TEST if self.is_test(path) else SOURCE
+        )

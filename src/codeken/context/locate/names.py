@@ -27,7 +27,9 @@ _CLASS_KINDS = ("class", "interface", "enum", "component")
 IsTest = Callable[[str], bool]
 
 
-def mark_names(graph: Graph, task: Task, frame_lines: set[int], is_test: IsTest, clues: Clues) -> list[Mention]:
+def mark_names(
+    graph: Graph, task: Task, frame_lines: set[int], is_test: IsTest, clues: Clues
+) -> list[Mention]:
     """Gives what the task names with a path or a qualifier, or all that it names if it is one line."""
     text = "\n".join(line for number, line in enumerate(task.lines) if number not in frame_lines)
     named = mentions(graph, text, only=_QUALIFIED if len(task.lines) > 1 else None)
@@ -43,7 +45,9 @@ def _mark_exact(task: Task, mention: Mention, is_test: IsTest, clues: Clues) -> 
     rivals = sum(not is_test(symbol.path) for symbol in mention.symbols) or len(mention.symbols)
     for symbol in mention.symbols:
         is_path = symbol.kind == FILE_KIND and symbol.short_name in mention.written
-        signal = "names.path" if is_path else "names.module" if symbol.kind == FILE_KIND else "names.qualified"
+        signal = (
+            "names.path" if is_path else "names.module" if symbol.kind == FILE_KIND else "names.qualified"
+        )
         if symbol.kind != FILE_KIND and re.search(r"(?::|#L)\d+", mention.written):
             signal = "names.line"
         elif symbol.kind != FILE_KIND and mention.written == symbol.short_name:

@@ -46,7 +46,10 @@ def _digest_of(history: History) -> _Digest:
 
 
 def _cached_digest(repository: Repository, history: History) -> _Digest:
-    cache, key = FactsCache(repository.folder / "facts.db"), f"{repository.fingerprint} past {history.version}"
+    cache, key = (
+        FactsCache(repository.folder / "facts.db"),
+        f"{repository.fingerprint} past {history.version}",
+    )
     with suppress(KeyError, msgspec.DecodeError):
         return msgspec.msgpack.decode(cache.read([key])[key], type=_Digest)
     digest = _digest_of(history)
@@ -68,8 +71,12 @@ class Past:
         shares = [1 / sqrt(len(self._paths[age])) for age in ages]
         return {
             "history.changes": log1p(sum(shares)),
-            "history.lately": log1p(sum(share * 0.5 ** (age / _LATELY) for age, share in zip(ages, shares, strict=True))),
-            "history.just_now": sum(share * 0.5 ** (age / _JUST_NOW) for age, share in zip(ages, shares, strict=True)),
+            "history.lately": log1p(
+                sum(share * 0.5 ** (age / _LATELY) for age, share in zip(ages, shares, strict=True))
+            ),
+            "history.just_now": sum(
+                share * 0.5 ** (age / _JUST_NOW) for age, share in zip(ages, shares, strict=True)
+            ),
         }
 
     def in_like_commits(self, stress: Mapping[str, float]) -> dict[str, float]:

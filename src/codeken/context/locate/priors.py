@@ -13,7 +13,9 @@ from codeken.core.testfiles import is_beside_the_product, is_inline_test
 from codeken.navigate.wording import VALUE_KINDS
 
 _PROSE = (".md", ".mdx", ".markdown", ".rst", ".txt", ".adoc")
-_SELDOM_EDITED = re.compile(r"(?i)(?:^|/)_?(?:vendor(?:ed)?|third_?party|extern(?:al|als)?|packages/[^/]+/dist|dist|generated)/|\.d\.ts$|\.pyi$|\.pb\.go$|_pb2\.py$")
+_SELDOM_EDITED = re.compile(
+    r"(?i)(?:^|/)_?(?:vendor(?:ed)?|third_?party|extern(?:al|als)?|packages/[^/]+/dist|dist|generated)/|\.d\.ts$|\.pyi$|\.pb\.go$|_pb2\.py$"
+)
 _CONSTRUCTORS = ("__init__", "__new__", "constructor", "initialize", "new", "__construct")
 
 

@@ -14,7 +14,8 @@ from codeken.store.graph import Graph
 from codeken.store.postings import files_with_all
 
 _MESSAGE = re.compile(
-    r"""(?:(?:Error|Exception|Warning|panic|error|warning|fatal)\w*:\s+|["“'`])([^\n"“”`]*\w \w+ \w[^\n"“”`]*)"""
+    r"""(?:(?:Error|Exception|Warning|panic|error|warning|fatal)\w{0,20}:\s+|["“'`])"""
+    r"""([^\n"“”`]{0,100}?\w \w+ \w[^\n"“”`]{0,200})"""
 )
 _MOST_MESSAGES = 8
 _WINDOW = 4

@@ -19,7 +19,7 @@ _NOT_SOURCE = frozenset({"sh", "bash", "shell", "text", "txt", "diff", "json", "
 
 
 def mark_samples(repository: Repository, task: Task, beside: str, clues: Clues) -> None:
-    """`beside` is the source file that fits the task best so far, whose language the samples are taken for."""
+    """`beside` is the source file that fits best so far. The samples are taken to be in its language."""
     language = registry.language_name(beside, repository.rules.extensions)
     entry = registry.entries().get(language)
     code = "\n".join(textwrap.dedent(sample.code) for sample in task.samples if _may_be_in(sample, language))

@@ -1,4 +1,4 @@
-"""The first pass over the whole index: which symbols hold the task's rarest terms, and which files look best."""
+"""The first pass over the whole index: which symbols hold a task's rare terms, and which files lead."""
 
 from __future__ import annotations
 
@@ -64,7 +64,9 @@ class Search:
         }
         source = {file for file, sort in self.sorts.items() if sort == SOURCE}
         self.file_rarities = {
-            term: rarity(len(found.files & source) + 0.1 * len(found.files - source), len(source) + 0.1 * len(matched))
+            term: rarity(
+                len(found.files & source) + 0.1 * len(found.files - source), len(source) + 0.1 * len(matched)
+            )
             for term, found in self.postings.items()
         }
         """The same over files. A term that is common in tests may still single out one source file."""
@@ -81,7 +83,11 @@ class Search:
 
     def _leaders(self, scores: Mapping[int, float], scale: float) -> Iterable[int]:
         task = self._task
-        is_wanted = {SOURCE: False, TEST: task.is_about_tests, OTHER: task.is_about_docs or task.is_about_config}
+        is_wanted = {
+            SOURCE: False,
+            TEST: task.is_about_tests,
+            OTHER: task.is_about_docs or task.is_about_config,
+        }
         for sort, quota in _QUOTAS.items():
             files = [file for file in scores if self.sorts.get(file) == sort]
             count = round(quota * scale * (2 if is_wanted[sort] else 1))
@@ -157,4 +163,6 @@ def _rarest_terms(graph: Graph, task: Task) -> tuple[dict[str, float], dict[str,
 def _stress(task: Task, term: str) -> float:
     count = task.term_counts[term]
     stress = 2.5 * count / (count + 1.5) * (_NUMBER if term.isdigit() else 1)
-    return stress * (_IN_TITLE if term in task.title_terms else 1 if term in task.prose_terms else _IN_CODE_ALONE)
+    return stress * (
+        _IN_TITLE if term in task.title_terms else 1 if term in task.prose_terms else _IN_CODE_ALONE
+    )

@@ -29,7 +29,9 @@ def spread_down(graph: Graph, signal: str, seeds: Seeds, clues: Clues, steps: in
         for target in targets:
             shares[target] += strength / sqrt(len(targets) + 3)
     popularity = use_counts(graph, shares, 500)
-    reached = _mark_best(graph, signal, {key: share / log(6 + popularity[key], 6) for key, share in shares.items()}, clues)
+    reached = _mark_best(
+        graph, signal, {key: share / log(6 + popularity[key], 6) for key, share in shares.items()}, clues
+    )
     if steps > 1:
         spread_down(graph, f"{signal}_further", reached[:_FURTHER_SEEDS], clues, steps - 1)
 
@@ -39,7 +41,9 @@ def spread_up(graph: Graph, signal: str, seeds: Seeds, clues: Clues) -> None:
     shares: dict[int, float] = defaultdict(float)
     popularity = use_counts(graph, (seed.id for seed, _ in seeds), _MOST_USERS + 1)
     for seed, strength in seeds:
-        roles = (Role.CALL, Role.READ, Role.OVERRIDE, Role.INHERIT) if popularity[seed.id] <= _MOST_USERS else ()
+        roles = (
+            (Role.CALL, Role.READ, Role.OVERRIDE, Role.INHERIT) if popularity[seed.id] <= _MOST_USERS else ()
+        )
         users = {user for role in roles for user in sources_of(graph, [seed.id], role)} - {seed.id}
         for user in users:
             shares[user] += strength / sqrt(len(users) + 1)

@@ -12,7 +12,8 @@ from codeken.core.terms import counted_terms, terms
 # A pasted log may be a megabyte. Its start says what was done, and its end what went wrong.
 _READ_AT_EACH_END = 20_000
 _LONGEST_LINE = 2_000
-_LONGEST_TITLE = 300
+_LONGEST_TITLE = _LONGEST_WORD = 300
+_PADDING = re.compile(r"\s{80,}")
 
 _TEMPLATE_COMMENT = re.compile(r"<!--.{0,3000}?-->", re.DOTALL)
 # Of a link, only the page and the anchor can name code.
@@ -21,18 +22,26 @@ _TRAILER = re.compile(r"(?im)^(?:(?:signed-off|co-authored|reviewed)-by|change-i
 _FENCE = re.compile(r"\s*(?:```+|~~~+)\s*([\w+#-]*)[^`]*$")
 _PROMPT = re.compile(r"\s*(?:>>>|\.\.\.:?|In \[\d+\]:|irb\S*>)(?: |$)")
 _LIKE_A_STATEMENT = re.compile(
-    r"""\s*(?: from\s[\w.]+\simport\s | import\s[\w.{*"]\S*(?:$|\sas\s|.*\sfrom\s) | (?:def|class|func|fn)\s+\w+[(:<]
-        | (?:(?:const|let|var)\s)?[\w.\[\]'", ]{1,60}\s:?=\s\S | [\w.]+\(.*[(,);]\s*$ | @\w+[.(] | .*[{};]\s*$)""",
+    r"""\s*(?:
+        from\s[\w.]+\simport\s | import\s[\w.{*"]\S*(?:$|\sas\s|.*\sfrom\s)
+      | (?:def|class|func|fn)\s+\w+[(:<] | @\w+[.(]
+      | (?:(?:const|let|var)\s)?[\w.\[\]'", ]{1,60}\s:?=\s\S
+      | [\w.]+\(.*[(,);]$ | .*[{};]$
+    )""",
     re.VERBOSE,
 )
 # `numpy: 1.19.2` and `pytest==6.1`: a list of what is installed.
-_VERSION_LINE = re.compile(r"[\s*-]*[\w .()/-]{1,30}?(?:\s*:\s*|==|\s+)(?:v?\d+\.\d+\S*|None)(?:\s+\S+){0,2}\s*")
+_VERSION_LINE = re.compile(
+    r"[\s*-]*[\w .()/-]{1,30}?(?:\s*:\s*|==|\s+)(?:v?\d+\.\d+\S*|None)(?:\s+\S+){0,2}\s*"
+)
 _NAME = re.compile(r"[^\W\d][\w$]*")
 _AS_CODE = re.compile(r"`([^`\n]{1,200})`|([^\W\d]\w*(?:(?:\.|::|->|#)[^\W\d]\w*)+|[^\W\d]\w*(?=[(=]))")
 _SPELT_AS_CODE = re.compile(r"_|[a-z0-9][A-Z]|[A-Z]{2}[a-z]")
 _KEYWORD_ARGUMENT = re.compile(r"(?<![\w.])([^\W\d]\w*)=(?!=)|(?<![\w-])--([a-z][\w-]+)")
 
-_ABOUT_TESTS = re.compile(r"(?i)\b(?:tests?|testing|specs?|fixtures?|coverage|flaky)\b|\btest_|_test\b|Test[A-Z]")
+_ABOUT_TESTS = re.compile(
+    r"(?i)\b(?:tests?|testing|specs?|fixtures?|coverage|flaky)\b|\btest_|_test\b|Test[A-Z]"
+)
 _ABOUT_DOCS = re.compile(r"(?i)\b(?:docs?|documentation|readme|changelog|guide|tutorial|release notes?)\b")
 _ABOUT_CONFIG = re.compile(
     r"(?i)\b(?:config(?:uration)?s?|settings?|dependenc(?:y|ies)|deps|bump|workflows?|ci|ya?ml|toml|json|css"
@@ -52,7 +61,7 @@ class Task:
         if len(text) > 2 * _READ_AT_EACH_END:
             text = f"{text[:_READ_AT_EACH_END]}\n{text[-_READ_AT_EACH_END:]}"
         text = _TRAILER.sub("", _TEMPLATE_COMMENT.sub("", text)).strip() or text
-        self.lines = [line[:_LONGEST_LINE] for line in text.split("\n")]
+        self.lines = [_shortened(line) for line in text.split("\n")]
         self.text = "\n".join(self.lines)
         self.title = self.lines[0][:_LONGEST_TITLE]
         self.prose, self.samples = _prose_and_samples(self.lines)
@@ -117,26 +126,32 @@ class Task:
         return bool(_ABOUT_CONFIG.search(self.title))
 
 
+def _shortened(line: str) -> str:
+    """Nothing long is a name, and the patterns that read a line would be slow on it."""
+    line = _PADDING.sub(" " * 80, line[:_LONGEST_LINE].rstrip())
+    return " ".join(word for word in line.split(" ") if len(word) <= _LONGEST_WORD)
+
+
 def _without_links(text: str) -> str:
     return _LINK.sub(lambda link: link[1] or "", text) if "://" in text else text
 
 
 def _prose_and_samples(lines: list[str]) -> tuple[str, list[Sample]]:
     """Many reports have no fences, so a line also counts as code by its looks."""
-    prose: list[str] = []
-    blocks: list[tuple[str, list[str]]] = [("", [])]
-    loose, fenced = blocks[0][1], None
-    follows_code = False
-    for number, line in enumerate(lines):
+    prose = [] if _FENCE.match(lines[0]) else lines[:1]
+    loose: list[str] = []
+    blocks = [("", loose)]
+    is_fenced = follows_code = False
+    for line in lines[len(prose) :]:
         if fence := _FENCE.match(line):
-            fenced = [] if fenced is None else None
-            blocks += [(fence[1].lower(), fenced)] if fenced is not None else []
-        elif fenced is not None:
-            fenced.append(line)
-        elif number and (_PROMPT.match(line) or _LIKE_A_STATEMENT.match(line) or (follows_code and line[:1].isspace())):
+            is_fenced = not is_fenced
+            blocks += [(fence[1].lower(), [])] if is_fenced else []
+        elif is_fenced:
+            blocks[-1][1].append(line)
+        elif _PROMPT.match(line) or _LIKE_A_STATEMENT.match(line) or (follows_code and line[:1].isspace()):
             loose.append(line)
             follows_code = True
-        elif line.strip() and not (number and _VERSION_LINE.fullmatch(line)):
+        elif line and not _VERSION_LINE.fullmatch(line):
             prose.append(line)
             follows_code = False
     return "\n".join(prose), [Sample(label, _typed_in(block)) for label, block in blocks if block]
@@ -144,5 +159,7 @@ def _prose_and_samples(lines: list[str]) -> tuple[str, list[Sample]]:
 
 def _typed_in(lines: list[str]) -> str:
     """Of a session at a prompt, what was typed."""
-    typed = [line[prompt.end() :] for line in lines if (prompt := _PROMPT.match(line)) and line.strip() != "..."]
+    typed = [
+        line[prompt.end() :] for line in lines if (prompt := _PROMPT.match(line)) and line.strip() != "..."
+    ]
     return "\n".join(typed or lines)

@@ -1,4 +1,4 @@
-"""The units that are ranked: functions with all that is nested in them, classes, values and top-level code."""
+"""The units that are ranked: functions with all that they nest, classes, values and top-level code."""
 
 from __future__ import annotations
 
@@ -24,10 +24,18 @@ class Unit:
         self.lines = _span(symbol)
         """Its own, without those of the units within it."""
         self.has_members = False
+        self.has_clue = False
+        self.rough_score = 0.0
+        """By which terms it holds, but not how often."""
         self.in_name: set[str] = set()
         self.in_doc: set[str] = set()
         self.in_body: set[str] = set()
         self.signals: Signals = {}
+
+    @property
+    def is_matched(self) -> bool:
+        """Whether anything in the task points at it, rather than at its file alone."""
+        return bool(self.in_name or self.in_doc or self.in_body or self.has_clue)
 
     @property
     def text(self) -> str:
@@ -65,7 +73,9 @@ class File:
             nested[symbol.parent] += _span(symbol)
         for symbol in self.symbols:
             outer = self.unit_of.get(symbol.parent)
-            if outer and (symbol.kind in ("field", "column") or _swallows(outer.symbol, nested[outer.symbol.id])):
+            if outer and (
+                symbol.kind in ("field", "column") or _swallows(outer.symbol, nested[outer.symbol.id])
+            ):
                 self.unit_of[symbol.id] = outer
                 continue
             self.unit_of[symbol.id] = unit = Unit(symbol, self)

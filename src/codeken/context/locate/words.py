@@ -46,7 +46,7 @@ class Words:
         self._pairs = _pairs(task, search.rarities)
 
     def read(self, files: list[File]) -> None:
-        """Say which terms each unit holds, and give it a first score."""
+        """Say which terms each unit holds, and give it a rough score."""
         holders: dict[int, Counter[str]] = {file.record.id: Counter() for file in files}
         units = {
             slot: (file.unit_of[symbol.id], symbol)
@@ -68,9 +68,9 @@ class Words:
             self._score_file(file, holders[file.record.id])
             for unit in file.units:
                 if unit.in_name or unit.in_doc or unit.in_body:
-                    unit.signals["words.first"] = self._first_score(unit)
+                    unit.rough_score = self._rough_score(unit)
 
-    def _first_score(self, unit: Unit) -> float:
+    def _rough_score(self, unit: Unit) -> float:
         weights, size = self._search.weights, 0.7 + 0.3 * sqrt(unit.lines / _USUAL_LINES)
         in_text = fsum(map(weights.__getitem__, (unit.in_doc | unit.in_body) - unit.in_name))
         return 1.6 * fsum(map(weights.__getitem__, unit.in_name)) + in_text / size
@@ -78,7 +78,9 @@ class Words:
     def _score_file(self, file: File, holders: Mapping[str, int]) -> None:
         search, signals = self._search, file.signals
         size = 0.4 + 0.6 * file.record.lines / _USUAL_FILE_LINES
-        worth = {term: count / (count + 1.2 * size) * search.file_rarities[term] for term, count in holders.items()}
+        worth = {
+            term: count / (count + 1.2 * size) * search.file_rarities[term] for term, count in holders.items()
+        }
         for query in ("all", "title", "code"):
             signals[f"words.file_{query}"] = sum(
                 worth.get(term, 0) * search.stress[term] for term in self._queries[query]
@@ -111,7 +113,9 @@ class Words:
         body_size = 0.4 + 0.6 * unit.lines / _USUAL_LINES
         doc_size = sqrt(max(len(symbol.doc) / 300, 1))
         presence, in_body = {}, {}
-        for term in sorted(unit.in_name | unit.in_doc | unit.in_body | (in_path & self._search.weights.keys())):
+        for term in sorted(
+            unit.in_name | unit.in_doc | unit.in_body | (in_path & self._search.weights.keys())
+        ):
             amount = _PATH * (term in in_path) + _DOC / doc_size * (term in unit.in_doc)
             if term in unit.in_name:
                 amount += _NAME if term in own else _OWNER
@@ -125,12 +129,17 @@ class Words:
             signals[f"words.{name}"] = sum(query.get(term, 0) * amount for term, amount in presence.items())
         for name in ("all", "title"):
             query = self._queries[name]
-            signals[f"words.body_{name}"] = sum(query.get(term, 0) * amount for term, amount in in_body.items())
+            signals[f"words.body_{name}"] = sum(
+                query.get(term, 0) * amount for term, amount in in_body.items()
+            )
             signals[f"words.name_{name}"] = _total(query, unit.in_name & own)
             signals[f"words.owner_{name}"] = _total(query, unit.in_name - own)
             signals[f"words.doc_{name}"] = _total(query, unit.in_doc) / doc_size
+        signals["words.first"] = unit.rough_score
         signals["words.has_title"] = _total(self._queries["title"], set(presence))
-        signals["words.pairs"] = sum(worth for pair, worth in self._pairs.items() if pair in text) / sqrt(body_size)
+        signals["words.pairs"] = sum(worth for pair, worth in self._pairs.items() if pair in text) / sqrt(
+            body_size
+        )
         if is_named:
             parts = self._name_parts(symbol.short_name)
             signals["names.share"] = _share(parts, task.term_counts.keys())
