@@ -28,7 +28,10 @@ _CONVENTIONS = re.compile(
     """,
     re.VERBOSE,
 )
-_BESIDE = re.compile(r"(?i)(?:^|/)(?:examples?|demos?|bench(?:es|marks?)?|docs?|scripts|migrations|fuzz)/")
+# A folder of migrations may also be the code that runs them, whose files have no numbers.
+_BESIDE = re.compile(
+    r"(?i)(?:^|/)(?:(?:examples?|demos?|bench(?:es|marks?)?|docs?|scripts|fuzz)/|migrations/(?:.*\d|env\.py))"
+)
 
 
 def is_test(path: str, config: Config) -> bool:

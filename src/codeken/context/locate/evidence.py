@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from heapq import nsmallest
 from math import log1p
 
@@ -19,6 +19,7 @@ from codeken.context.locate.task import Task
 from codeken.context.locate.units import File, Unit
 from codeken.context.locate.words import Words
 from codeken.core.symbols import FILE_KIND, Symbol
+from codeken.core.terms import word_terms
 from codeken.index.repository import Repository
 from codeken.navigate.scope import Scope
 from codeken.store.topology import use_counts
@@ -116,6 +117,7 @@ class Evidence:
             "history.like_commits": past.in_like_commits(self.search.stress),
             "history.with_tests": past.partners(tests),
         }
+        found["path.like_tests"] = _named_like(tests, self._files)
         for scores in found.values():
             source = [path for path in scores if self.sorts.of(path) == SOURCE and path in self._records]
             self._read(nsmallest(_FILES_PER_SIGNAL, source, key=lambda path: (-round(scores[path], 9), path)))
@@ -183,6 +185,16 @@ class Evidence:
             file.signals |= file_priors(file, self.task)
         _scale([(unit.file.sort, unit.signals) for unit in self.units])
         _scale([(file.sort, file.signals) for file in self.files])
+
+
+def _named_like(tests: Mapping[str, float], paths: Iterable[str]) -> dict[str, float]:
+    """The files that some tests are named after."""
+    named = [(set(word_terms(test.rpartition(".")[0])), strength) for test, strength in tests.items()]
+    found = {}
+    for path in paths:
+        words = word_terms(path.rpartition("/")[2].partition(".")[0])
+        found[path] = max((strength for own, strength in named if words and own.issuperset(words)), default=0)
+    return found
 
 
 def _leading(units: list[Unit], count: int, signal: str = "") -> list[Unit]:

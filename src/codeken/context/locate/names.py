@@ -21,6 +21,7 @@ _MOST_NAMESAKES = 40
 _MOST_CLASSES = 12
 _ANCESTOR_LEVELS = 4
 _FIELD = 0.5
+_LONG_NAME = 7
 _QUALIFIED = re.compile(r"[^\W\d]\w+(?:\(\))?(?:[./\\#]|::|->)[^\W\d]|[^\x00-\u024f]|@\w{7}\b|\w:\d")
 _CLASS_KINDS = ("class", "interface", "enum", "component")
 
@@ -60,24 +61,41 @@ def _mark_exact(task: Task, mention: Mention, is_test: IsTest, clues: Clues) -> 
 
 
 def _mark_bare_names(graph: Graph, task: Task, is_test: IsTest, clues: Clues) -> None:
-    names = [name for name in task.names if len(name) > 1 or name in task.code_names][:_MOST_NAMES]
-    rare = [name for name, count in namesake_counts(graph, names).items() if count <= _MOST_NAMESAKES]
-    by_name: dict[str, list[Symbol]] = defaultdict(list)
-    for symbol in symbols_named_any(graph, rare):
-        if symbol.short_name in task.names and symbol.kind not in (FILE_KIND, *MINOR_KINDS):
-            by_name[symbol.short_name].append(symbol)
-    for name, symbols in by_name.items():
+    for name, symbols in _bearers(graph, task).items():
         rivals = sum(not is_test(s.path) and s.kind != "field" for s in symbols) or len(symbols)
         for symbol in symbols:
             strength = (_FIELD if symbol.kind == "field" else 1) / rivals**0.7
             is_code = name in task.code_names or (name[0].isupper() and symbol.kind in _CLASS_KINDS)
             clues.mark("names.as_code" if is_code else "names.as_word", symbol, strength)
             if is_code:
-                clues.mark("names.often", symbol, strength * log1p(task.names[name]) / 3)
+                clues.mark("names.often", symbol, strength * min(log1p(task.names[name]) / 3, 1))
             if is_code and name in task.prose_names:
                 clues.mark("names.in_prose", symbol, strength)
             if name in task.title_names:
                 clues.mark("names.in_title" if is_code else "names.word_in_title", symbol, strength)
+
+
+def _bearers(graph: Graph, task: Task) -> dict[str, list[Symbol]]:
+    """The symbols of each name. A long name that none bears may have a slip in its case or its plural."""
+    names = [name for name in task.names if len(name) > 1 or name in task.code_names][:_MOST_NAMES]
+    spellings = {name: _spellings(name) if name in task.code_names else [name] for name in names}
+    counts = namesake_counts(graph, (spelling for own in spellings.values() for spelling in own))
+    by_name: dict[str, list[Symbol]] = defaultdict(list)
+    for symbol in symbols_named_any(graph, [name for name in counts if counts[name] <= _MOST_NAMESAKES]):
+        if symbol.kind not in (FILE_KIND, *MINOR_KINDS):
+            by_name[symbol.short_name.lower()].append(symbol)
+    bearers = {}
+    for name, own in spellings.items():
+        exact = [symbol for symbol in by_name[name.lower()] if symbol.short_name == name]
+        near = [symbol for spelling in own for symbol in by_name[spelling.lower()]]
+        bearers[name] = exact or (near if len(own) > 1 and counts[name] <= _MOST_NAMESAKES else [])
+    return bearers
+
+
+def _spellings(name: str) -> list[str]:
+    if len(name) < _LONG_NAME:
+        return [name]
+    return [name, name[:-1] if name[-1] in "sS" else f"{name}s", f"_{name}"]
 
 
 def mark_inherited(graph: Graph, task: Task, is_test: IsTest, clues: Clues) -> None:

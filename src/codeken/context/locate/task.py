@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 from codeken.core.terms import counted_terms, terms
@@ -34,6 +36,11 @@ _LIKE_A_STATEMENT = re.compile(
 _VERSION_LINE = re.compile(
     r"[\s*-]*[\w .()/-]{1,30}?(?:\s*:\s*|==|\s+)(?:v?\d+\.\d+\S*|None)(?:\s+\S+){0,2}\s*"
 )
+_FORM_HEADING = re.compile(
+    r"#{2,5} [A-Za-z ,/()?:'-]{1,60}|\*\*[A-Za-z ,/()?:'-]{1,60}\*\*:?|Description|\s*\(last modified by .*\)"
+)
+_ABOUT_THE_MACHINE = re.compile(r"(?i)versions?\b|environment|operating system|\bOS\b|install|platform")
+_SHORT_ANSWER = 100
 _NAME = re.compile(r"[^\W\d][\w$]*")
 _AS_CODE = re.compile(r"`([^`\n]{1,200})`|([^\W\d]\w*(?:(?:\.|::|->|#)[^\W\d]\w*)+|[^\W\d]\w*(?=[(=]))")
 _SPELT_AS_CODE = re.compile(r"_|[a-z0-9][A-Z]|[A-Z]{2}[a-z]")
@@ -64,21 +71,28 @@ class Task:
         self.lines = [_shortened(line) for line in text.split("\n")]
         self.text = "\n".join(self.lines)
         self.title = self.lines[0][:_LONGEST_TITLE]
-        self.prose, self.samples = _prose_and_samples(self.lines)
+        self._told = [self.lines[0], *_without_the_form(self.lines[1:])]
+        self.prose, self.samples = _prose_and_samples(self._told)
 
     @cached_property
     def words(self) -> str:
         """The text without what would match code by chance."""
-        kept = [self.lines[0], *(line for line in self.lines[1:] if not _VERSION_LINE.fullmatch(line))]
-        return _without_links("\n".join(kept))
+        return _without_links("\n".join(self._told))
 
     @cached_property
     def term_counts(self) -> Counter[str]:
-        return counted_terms(self.words)
+        return counted_terms(self.words) + Counter(self._joined_terms)
+
+    @cached_property
+    def _joined_terms(self) -> list[str]:
+        """A title's "man page" may be `manpage` in the code, or `man_page`."""
+        words = [word for word in _NAME.findall(self.title.lower()) if word.isalpha() and word.isascii()]
+        pairs = [first + second for first, second in pairwise(words) if min(len(first), len(second)) > 2]
+        return list(dict.fromkeys(term for pair in pairs for term in (pair, pair.removesuffix("s"), *terms(pair))))
 
     @cached_property
     def title_terms(self) -> set[str]:
-        return set(terms(_without_links(self.title)))
+        return {*terms(_without_links(self.title)), *self._joined_terms}
 
     @cached_property
     def prose_terms(self) -> set[str]:
@@ -132,6 +146,17 @@ def _shortened(line: str) -> str:
     return " ".join(word for word in line.split(" ") if len(word) <= _LONGEST_WORD)
 
 
+def _without_the_form(lines: list[str]) -> Iterator[str]:
+    """Leave out the headings of a report's form, and its answers on versions and platforms."""
+    is_fenced = is_about_the_machine = False
+    for line in lines:
+        is_fenced ^= bool(_FENCE.match(line))
+        if not is_fenced and _FORM_HEADING.fullmatch(line):
+            is_about_the_machine = bool(_ABOUT_THE_MACHINE.search(line))
+        elif not _VERSION_LINE.fullmatch(line) and not (is_about_the_machine and len(line) < _SHORT_ANSWER):
+            yield line
+
+
 def _without_links(text: str) -> str:
     return _LINK.sub(lambda link: link[1] or "", text) if "://" in text else text
 
@@ -151,7 +176,7 @@ def _prose_and_samples(lines: list[str]) -> tuple[str, list[Sample]]:
         elif _PROMPT.match(line) or _LIKE_A_STATEMENT.match(line) or (follows_code and line[:1].isspace()):
             loose.append(line)
             follows_code = True
-        elif line and not _VERSION_LINE.fullmatch(line):
+        elif line:
             prose.append(line)
             follows_code = False
     return "\n".join(prose), [Sample(label, _typed_in(block)) for label, block in blocks if block]

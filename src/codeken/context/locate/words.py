@@ -25,6 +25,7 @@ _NAME, _OWNER, _PATH, _DOC, _BODY = 3.0, 1.3, 1.0, 0.8, 1.0
 _SATURATION = 1.5
 _USUAL_LINES, _USUAL_FILE_LINES = 30, 600
 _MOST_PAIRS = 60
+_SHORT_WORD = 4
 _NAME_IN_SIGNATURE = re.compile(r"[^\W\d]\w*")
 _NOT_ALPHANUMERIC = bytes(code for code in range(128) if not chr(code).isalnum())
 
@@ -43,6 +44,7 @@ class Words:
         self._name_terms = cache(lambda name: frozenset(terms(name)))
         self._name_parts = cache(word_terms)
         self._said_names = task.keywords | (task.code_names & task.prose_names) | task.title_names
+        self._title = _squeezed(task.title)
         self._pairs = _pairs(task, search.rarities)
 
     def read(self, files: list[File]) -> None:
@@ -103,6 +105,7 @@ class Words:
         parts = word_terms(stem)
         signals["path.share"] = _share(parts, self._task.term_counts.keys())
         signals["path.share_in_title"] = _share(parts, self._task.title_terms)
+        signals["path.within_title"] = len(stem) > _SHORT_WORD and _squeezed(stem).rstrip("s") in self._title
 
     def score(self, unit: Unit) -> None:
         symbol, signals, task = unit.symbol, unit.signals, self._task
