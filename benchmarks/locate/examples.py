@@ -8,6 +8,7 @@ import msgspec
 import numpy
 from tasks import KnownTask
 
+from codeken.context.locate.candidates import leading
 from codeken.context.locate.evidence import Evidence
 from codeken.context.locate.task import Task
 from codeken.context.locate.units import FUNCTION_KINDS, Signals
@@ -59,6 +60,11 @@ def example_of(repository: Repository, task: KnownTask, source: str) -> Example 
         for symbol in file.symbols
         if file.path in task.files and f"{file.path}::{symbol.name}" in task.functions
     }
+    # An edit outside any function is put down to the class, value or top-level code that fits best.
+    for file in files:
+        if file.path in task.files and not any(name.startswith(f"{file.path}::") for name in task.functions):
+            others = [unit for unit in units if unit.file is file and unit.symbol.kind not in FUNCTION_KINDS]
+            wanted.update(leading(others, 1))
     return Example(
         task,
         source,

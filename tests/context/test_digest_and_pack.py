@@ -49,7 +49,13 @@ def test_a_digest_has_sites_callers_tests_and_a_sibling(app):
 
 @pytest.mark.parametrize(
     ("scores", "count"),
-    [([0.9, 0.05, 0.03], 1), ([0.45, 0.4, 0.05, 0.04], 2), ([0.5, 0.1, 0.1, 0.1, 0.01], 4), ([0.1] * 9, 5), ([1], 1)],
+    [
+        ([0.9, 0.05, 0.03], 1),
+        ([0.45, 0.4, 0.05, 0.04], 2),
+        ([0.5, 0.1, 0.1, 0.1, 0.01], 4),
+        ([0.1] * 9, 5),
+        ([1], 1),
+    ],
 )
 def test_a_gap_decides_how_many_files(scores, count):
     assert before_the_gap(scores) == count
@@ -58,7 +64,11 @@ def test_a_gap_decides_how_many_files(scores, count):
 def test_limit_and_files_overrule_the_ranking(app):
     assert len(app.json("digest", "the handshake hangs", "--limit", 2)["files"]) == 2
     both = ["app/sqlite.py", "app/main.py"]
-    for flags in (["--files", *both], ["--files", ",".join(both)], ["--files", "sqlite.py", "--files", "main.py"]):
+    for flags in (
+        ["--files", *both],
+        ["--files", ",".join(both)],
+        ["--files", "sqlite.py", "--files", "main.py"],
+    ):
         assert announced(app.ken("digest", *flags).out) == {"files": both, "confidence": None}
     assert app.ken("digest", "--files", "app/nope.py").code == 1
     assert app.ken("digest").code == 2
@@ -81,10 +91,14 @@ def test_every_format_keeps_text_as_text(app):
     app.write("odd & <name>.py", text + "\n").write(".env", "KEY=hunter2\n")
     markdown = app.ken("pack").out
     assert f"````python\n{text}\n````\n" in markdown and "hunter2" not in markdown
-    files = {file["path"]: file["text"] for file in json.loads(app.ken("pack", "--format", "json").out)["files"]}
+    files = {
+        file["path"]: file["text"] for file in json.loads(app.ken("pack", "--format", "json").out)["files"]
+    }
     assert files["odd & <name>.py"] == text
     tree = ElementTree.fromstring(app.ken("pack", "--format", "xml").out)
-    assert {file.get("path"): file.text for file in tree} == files | {"odd & <name>.py": text.replace("\x0c", "\ufffd")}
+    assert {file.get("path"): file.text for file in tree} == files | {
+        "odd & <name>.py": text.replace("\x0c", "\ufffd")
+    }
 
 
 def test_a_tight_budget_gives_outlines_and_counts_the_rest(app):

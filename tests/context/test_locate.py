@@ -33,10 +33,16 @@ def locate(repo, text, *flags):
 @pytest.mark.parametrize(
     ("language", "frames"),
     [
-        ("python", '  File "/srv/v/shop/till.py", line 90, in opening\n  File "/srv/v/shop/till.py", line 1, in closing'),
+        (
+            "python",
+            '  File "/srv/v/shop/till.py", line 90, in opening\n  File "/srv/v/shop/till.py", line 1, in closing',
+        ),
         ("python", "File ~/v/shop/till.py:2, in opening()\nFile ~/v/shop/till.py:70, in closing()"),
         ("python", "shop/till.py:2: in opening\nshop/till.py:4: in closing"),
-        ("typescript", "    at closing (/app/shop/till.ts:4:1)\n    at async opening (/app/shop/till.ts:2:1)"),
+        (
+            "typescript",
+            "    at closing (/app/shop/till.ts:4:1)\n    at async opening (/app/shop/till.ts:2:1)",
+        ),
         ("typescript", "closing@http://localhost:3000/shop/till.ts:4:1"),
         ("go", "goroutine 1 [running]:\n\t/home/x/shop/till.go:4 +0x1d\n\t/home/x/shop/till.go:2 +0x17"),
         ("rust", "thread 'main' panicked at src/till.rs:4:5:"),
@@ -71,8 +77,12 @@ def test_a_quoted_message_finds_the_code_that_formats_it(repo):
 def test_a_code_sample_is_resolved_and_not_matched_by_name(repo):
     for name in ("disk", "tape", "cloud"):
         repo.write(f"store/{name}.py", f"class {name.title()}:\n    def flush(self):\n        return 1\n")
-    repo.write("store/__init__.py", "from store.tape import Tape\ndef connect() -> Tape:\n    return Tape()\n")
-    result = locate(repo, "Wrong result\n\n```python\nimport store\nx = store.connect()\nx.flush()\n```", "--explain")
+    repo.write(
+        "store/__init__.py", "from store.tape import Tape\ndef connect() -> Tape:\n    return Tape()\n"
+    )
+    result = locate(
+        repo, "Wrong result\n\n```python\nimport store\nx = store.connect()\nx.flush()\n```", "--explain"
+    )
     flushes = [symbol for symbol in result["symbols"] if symbol["name"].endswith("flush")]
     assert flushes[0]["name"] == "Tape.flush"
     assert "samples" in flushes[0]["signals"]
@@ -97,8 +107,13 @@ def test_earlier_commits_tell_twins_apart(repo):
 
 
 def test_a_task_about_a_test_finds_the_test_and_another_the_source(shop):
-    shop.write("tests/test_cart.py", "from shop.cart import Cart\ndef test_total():\n    assert Cart().total(1)\n")
-    assert first(locate(shop, "the test of the cart's total is flaky")) == ("tests/test_cart.py", "test_total")
+    shop.write(
+        "tests/test_cart.py", "from shop.cart import Cart\ndef test_total():\n    assert Cart().total(1)\n"
+    )
+    assert first(locate(shop, "the test of the cart's total is flaky")) == (
+        "tests/test_cart.py",
+        "test_total",
+    )
     assert first(locate(shop, "the cart's total is wrong")) == ("shop/cart.py", "total")
 
 
@@ -140,7 +155,10 @@ def test_bad_texts_get_an_answer_or_a_refusal(shop):
 
 
 def test_it_works_without_git(folder):
-    assert first(locate(folder.write("a.py", "def needle():\n    pass\n"), "the needle")) == ("a.py", "needle")
+    assert first(locate(folder.write("a.py", "def needle():\n    pass\n"), "the needle")) == (
+        "a.py",
+        "needle",
+    )
 
 
 def test_other_weights_can_be_named(shop, tmp_path, monkeypatch):
@@ -149,13 +167,17 @@ def test_other_weights_can_be_named(shop, tmp_path, monkeypatch):
     (tmp_path / "weights.json").write_text(json.dumps(weights))
     usual = locate(shop, "the total lacks the tax")["files"]
     monkeypatch.setenv("KEN_LOCATE_WEIGHTS", str(tmp_path / "weights.json"))
-    assert locate(shop, "the total lacks the tax")["files"][0]["path"] == usual[-1]["path"] != usual[0]["path"]
+    assert (
+        locate(shop, "the total lacks the tax")["files"][0]["path"] == usual[-1]["path"] != usual[0]["path"]
+    )
     monkeypatch.setenv("KEN_LOCATE_WEIGHTS", str(tmp_path / "missing.json"))
     assert shop.ken("locate", "tax").code == 2
 
 
 def test_a_report_is_split_into_prose_and_code():
-    task = Task("Sum is wrong\n<!-- Say what -->\nIt loses one.\n>>> total(1)\n2\nnumpy: 1.2.3\n```js\nadd()\n```")
+    task = Task(
+        "Sum is wrong\n<!-- Say what -->\nIt loses one.\n>>> total(1)\n2\nnumpy: 1.2.3\n```js\nadd()\n```"
+    )
     assert task.prose.split("\n") == ["Sum is wrong", "It loses one.", "2"]
     assert task.samples == [("", "total(1)"), ("js", "add()")]
     assert "numpy" not in task.names
@@ -165,8 +187,39 @@ def test_a_report_is_split_into_prose_and_code():
 def test_any_text_can_be_read(shop, seed):
     generator = random.Random(seed)
     pieces = [
-        *("```", "```py", ">>> ", "\n", "\n", " ", "\t", "at ", 'File "', "shop/cart.py", '", line ', "0", "9" * 30),
-        *(":", "(", ")", "'", '"', "Cart", ".", "total", "#", "@", "\\", "用户", "\0", "http://a/", "<!--", "Error: "),
+        *(
+            "```",
+            "```py",
+            ">>> ",
+            "\n",
+            "\n",
+            " ",
+            "\t",
+            "at ",
+            'File "',
+            "shop/cart.py",
+            '", line ',
+            "0",
+            "9" * 30,
+        ),
+        *(
+            ":",
+            "(",
+            ")",
+            "'",
+            '"',
+            "Cart",
+            ".",
+            "total",
+            "#",
+            "@",
+            "\\",
+            "用户",
+            "\0",
+            "http://a/",
+            "<!--",
+            "Error: ",
+        ),
     ]
     for _ in range(40):
         text = "total " + "".join(generator.choices(pieces, k=generator.randint(1, 60)))

@@ -82,22 +82,33 @@ def test_explain_accounts_for_every_token(app):
 
 
 def test_a_task_about_a_concept_gets_code_that_never_says_the_word(repo):
-    repo.write("a.py", "import threading\nguard = threading.Lock()\ndef bump():\n    guard.acquire()\n    guard.release()\n")
+    repo.write(
+        "a.py",
+        "import threading\nguard = threading.Lock()\ndef bump():\n    guard.acquire()\n    guard.release()\n",
+    )
     repo.write("b.py", "def other():\n    return 1\n")
-    assert packed(repo, "mutual exclusion")["bump"]["reason"] == "concept locking"
+    assert packed(repo, "mutual exclusion")["bump"]["reason"] == "concept"
 
 
 class TestArtifacts:
     @pytest.fixture
     def app(self, app):
         tables = "CREATE TABLE coupons (code TEXT, expiry DATE);\nCREATE TABLE users (name TEXT);\n"
-        config = '[artifacts]\nschema = "db/*.sql"\napi = { path = "spec.yaml", about = "Public endpoints" }\n'
+        config = (
+            '[artifacts]\nschema = "db/*.sql"\napi = { path = "spec.yaml", about = "Public endpoints" }\n'
+        )
         return app.write({"db/main.sql": tables, "spec.yaml": "refunds:\n  post: {}\n", "ken.toml": config})
 
     def test_they_are_listed_and_shown(self, app):
         listed = app.json("artifacts", "list")["artifacts"]
-        assert [(one["name"], one["paths"]) for one in listed] == [("schema", ["db/main.sql"]), ("api", ["spec.yaml"])]
-        assert app.ken("artifacts", "show", "API").out == "Public endpoints\n## spec.yaml\nrefunds:\n  post: {}\n"
+        assert [(one["name"], one["paths"]) for one in listed] == [
+            ("schema", ["db/main.sql"]),
+            ("api", ["spec.yaml"]),
+        ]
+        assert (
+            app.ken("artifacts", "show", "API").out
+            == "Public endpoints\n## spec.yaml\nrefunds:\n  post: {}\n"
+        )
         missing = app.ken("artifacts", "show", "shema")
         assert missing.code == 1 and "did you mean schema" in missing.out + missing.err
 

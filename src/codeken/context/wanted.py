@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from codeken.context.artifacts import artifacts
+from codeken.context.concepts.seeds import seeds
 from codeken.context.favours import favoured, working_set
 from codeken.context.locate import Located
 from codeken.context.modes import Mode
@@ -68,11 +69,8 @@ def _sharing(total: float, strengths: list[tuple[Symbol, float]], reason: str) -
 
 
 def _of_concept(repository: Repository, request: Request) -> list[Want]:
-    from codeken.context.concepts.ranking import seeds
-
-    answer = seeds(repository, request.text, request.scope)
-    strengths = [(match.symbol, match.fit**2) for match in answer.matches]
-    return _sharing(_CONCEPT, strengths, f"concept {answer.fits[0].concept.name}") if strengths else []
+    matches = seeds(repository, request.text, request.scope)
+    return _sharing(_CONCEPT, [(match.symbol, match.fit**2) for match in matches], "concept")
 
 
 def _of_artifacts(repository: Repository, located: Located, scope: Scope) -> Iterable[Want]:

@@ -4,16 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Mapping
 from heapq import nsmallest
-from math import log1p
 
 from codeken.context.locate import quotes, spread
+from codeken.context.locate.candidates import best_by_words, candidates, leading
 from codeken.context.locate.clues import Clues
-from codeken.context.locate.files import OTHER, SOURCE, TEST, Sorts
+from codeken.context.locate.files import OTHER, SOURCE, TEST, Sorts, is_asked_for
 from codeken.context.locate.frames import mark_frames
 from codeken.context.locate.names import mark_inherited, mark_names
 from codeken.context.locate.past import Past
 from codeken.context.locate.priors import file_priors, unit_priors
 from codeken.context.locate.samples import mark_samples
+from codeken.context.locate.scaling import scale
 from codeken.context.locate.search import Search
 from codeken.context.locate.task import Task
 from codeken.context.locate.units import File, Unit
@@ -34,9 +35,13 @@ _NAMED = (
 )
 _SEEDS = 12
 _FILES_PER_SIGNAL = 4
-_UNITS = {SOURCE: 200, TEST: 25, OTHER: 10}
-_UNITS_PER_SIGNAL = 12
-_UNITS_PER_FILE = 2
+_CLUES_PER_SIGNAL = 48
+_USES_COUNTED = 200
+# What is said of a class counts for its members too.
+_INHERITED = (
+    *("names.as_code", "names.in_prose", "names.in_title", "names.often", "names.seldom_used"),
+    *("names.qualified", "samples.resolved", "graph.ancestor", "quotes.lines", "quotes.message"),
+)
 
 
 class Evidence:
@@ -61,7 +66,7 @@ class Evidence:
             self._ask_history()
         quotes.mark_quotes(task, [file for file in self._files.values() if file.sort != OTHER], self._clues)
         self._hand_out_clues()
-        self.units = self._candidates()
+        self.units = candidates(self._files.values(), self._clues.strengths)
         self.files = [self._files[path] for path in sorted({unit.file.path for unit in self.units})]
         self._complete()
 
@@ -69,7 +74,7 @@ class Evidence:
         """The matching units of some files, best first, each scored against the best unit of the source."""
         self._read(paths)
         units = [unit for path in paths if path in self._files for unit in self._files[path].units]
-        units = _leading([unit for unit in units if unit.rough_score], len(units))
+        units = leading([unit for unit in units if unit.rough_score], len(units))
         best = max((unit.rough_score for unit in self._best_units(SOURCE, 1) or units), default=1)
         return [(unit.symbol, unit.rough_score / best) for unit in units]
 
@@ -77,12 +82,13 @@ class Evidence:
         new = [path for path in dict.fromkeys(paths) if path not in self._files and path in self._scope]
         records = [self._records[path] for path in new if path in self._records]
         files = [File(self._repository, one, self.sorts.of(one.path, one.language)) for one in records]
+        for file in files:
+            file.is_asked_for = is_asked_for(self.task, file.path, file.sort)
         self._words.read(files)
         self._files |= {file.path: file for file in files}
 
     def _best_units(self, sort: str, count: int) -> list[Unit]:
-        units = (unit for file in self._files.values() if file.sort == sort for unit in file.units)
-        return _leading([unit for unit in units if unit.rough_score], count)
+        return best_by_words(self._files.values(), sort, count)
 
     def _seeds(self, sort: str, count: int) -> spread.Seeds:
         units = self._best_units(sort, count)
@@ -104,7 +110,7 @@ class Evidence:
 
     def _read_files_of_clues(self) -> None:
         for signal in sorted(self._clues.strengths):
-            best = self._clues.strongest(_UNITS_PER_SIGNAL * 4, signal)
+            best = self._clues.strongest(_CLUES_PER_SIGNAL, signal)
             is_exact = not signal.startswith(("graph.", "names.as_word"))
             paths = [s.path for s, _ in best if is_exact or self.sorts.of(s.path) == SOURCE]
             paths.sort(key=lambda path: self.sorts.of(path) != SOURCE and not self.task.is_about_tests)
@@ -113,18 +119,23 @@ class Evidence:
     def _ask_history(self) -> None:
         past = Past(self._repository)
         tests = {symbol.path: strength for symbol, strength in reversed(self._seeds(TEST, _SEEDS))}
+        stress = self.search.stress
+        in_title = {term: 1.0 for term in stress if term in self.task.title_terms}
         found = {
-            "history.like_commits": past.in_like_commits(self.search.stress),
+            "history.like_commits": past.in_like_commits(stress),
+            "history.like_title": past.in_like_commits(in_title),
             "history.with_tests": past.partners(tests),
         }
-        found["path.like_tests"] = _named_like(tests, self._files)
         for scores in found.values():
             source = [path for path in scores if self.sorts.of(path) == SOURCE and path in self._records]
             self._read(nsmallest(_FILES_PER_SIGNAL, source, key=lambda path: (-round(scores[path], 9), path)))
+        found["path.like_tests"] = _named_like(tests, self._files)
+        found["history.words"] = past.said_of(self._files, stress)
         for path, file in self._files.items():
-            file.signals |= past.activity(path) | {
-                name: scores.get(path, 0) for name, scores in found.items()
-            }
+            file.signals |= past.activity(path)
+            file.signals |= {name: scores.get(path, 0) for name, scores in found.items()}
+            file.signals["history.like_title_outright"] = min(file.signals["history.like_title"] / 10, 1)
+            file.signals["history.with_tests_outright"] = min(file.signals["history.with_tests"], 1)
 
     def _hand_out_clues(self) -> None:
         for signal in self._clues.strengths:
@@ -136,55 +147,19 @@ class Evidence:
                         file.signals.get(f"{signal}_in_file", 0), strength
                     )
 
-    def _candidates(self) -> list[Unit]:
-        files = self._files.values()
-        units = [unit for file in files for unit in file.units if unit.has_clue]
-        chosen = [unit for sort, count in _UNITS.items() for unit in self._best_units(sort, count)]
-        for signal in self._clues.strengths:
-            marked = [unit for unit in units if signal in unit.signals]
-            chosen += _leading(
-                [unit for unit in marked if unit.file.sort == SOURCE], _UNITS_PER_SIGNAL, signal
-            )
-            chosen += _leading([unit for unit in marked if unit.file.sort != SOURCE], _UNITS_PER_FILE, signal)
-        for file in files:
-            chosen += _leading(file.units, _UNITS_PER_FILE if file.sort == SOURCE else 1)
-        for file in self._likeliest_files():
-            chosen += _leading(file.units, 25)
-        return sorted(set(chosen), key=lambda unit: (unit.file.path, unit.symbol.line, unit.symbol.id))
-
-    def _likeliest_files(self) -> list[File]:
-        source = [file for file in self._files.values() if file.sort == SOURCE]
-        signals = (
-            "words.file_all",
-            "words.file_title",
-            "path.name",
-            "names.path_in_file",
-            "names.in_title_in_file",
-            "history.like_commits",
-        )
-        return [
-            file
-            for signal in signals
-            for file in nsmallest(2, source, key=lambda f: (-round(f.signals.get(signal, 0), 9), f.path))
-            if file.signals.get(signal)
-        ]
-
     def _complete(self) -> None:
-        popularity = use_counts(self._graph, (unit.symbol.id for unit in self.units), 200)
         for unit in self.units:
             self._words.score(unit)
-            unit.signals |= unit_priors(unit) | {"graph.uses": log1p(popularity[unit.symbol.id]) / 5}
-        for unit in self.units:
             owner = unit.file.unit_of.get(unit.symbol.parent)
-            if owner and owner.symbol.kind != FILE_KIND:
-                clues = {
-                    name: value for name, value in owner.signals.items() if name in self._clues.strengths
-                }
-                unit.signals |= {f"{name}_of_owner": value for name, value in clues.items()}
+            if owner and owner.has_clue and owner.symbol.kind != FILE_KIND:
+                unit.signals |= {f"{name}_of_owner": owner.signals.get(name, 0) for name in _INHERITED}
+        scale((unit.file, unit.signals) for unit in self.units)
+        scale((file, file.signals) for file in self.files)
+        uses = use_counts(self._graph, (unit.symbol.id for unit in self.units), _USES_COUNTED)
+        for unit in self.units:
+            unit.signals |= unit_priors(unit, uses[unit.symbol.id], self.task.is_about_tests)
         for file in self.files:
-            file.signals |= file_priors(file, self.task)
-        _scale([(unit.file.sort, unit.signals) for unit in self.units])
-        _scale([(file.sort, file.signals) for file in self.files])
+            file.signals |= file_priors(self._graph, file)
 
 
 def _named_like(tests: Mapping[str, float], paths: Iterable[str]) -> dict[str, float]:
@@ -195,23 +170,3 @@ def _named_like(tests: Mapping[str, float], paths: Iterable[str]) -> dict[str, f
         words = word_terms(path.rpartition("/")[2].partition(".")[0])
         found[path] = max((strength for own, strength in named if words and own.issuperset(words)), default=0)
     return found
-
-
-def _leading(units: list[Unit], count: int, signal: str = "") -> list[Unit]:
-    """By a signal, and then by words."""
-
-    def order(unit: Unit) -> tuple[float, float, int]:
-        return -unit.signals.get(signal, 0), -unit.rough_score, unit.symbol.id
-
-    return nsmallest(count, units, key=order)
-
-
-def _scale(rows: list[tuple[str, dict[str, float]]]) -> None:
-    """Scores of words and history have no natural size, so each becomes a share of the best in the source."""
-    best: dict[str, float] = {}
-    for sort, signals in rows:
-        for name, value in signals.items():
-            if name.startswith(("words.", "history.", "path.name", "path.folder")):
-                best[name] = max(best.get(name, 0), value * (1 if sort == SOURCE else 0.6))
-    for _, signals in rows:
-        signals |= {name: value / best[name] for name, value in signals.items() if best.get(name)}

@@ -5,6 +5,7 @@ from __future__ import annotations
 from functools import cache
 from typing import Final
 
+from codeken.context.locate.task import Task
 from codeken.core.config import Config
 from codeken.core.testfiles import is_test
 from codeken.languages.registry import NOT_CODE, language_name
@@ -24,3 +25,13 @@ class Sorts:
         return (
             OTHER if (language or self.language(path)) in NOT_CODE else TEST if self.is_test(path) else SOURCE
         )
+
+
+def is_prose(path: str) -> bool:
+    return path.lower().endswith((".md", ".mdx", ".markdown", ".rst", ".txt", ".adoc"))
+
+
+def is_asked_for(task: Task, path: str, sort: str) -> bool:
+    if sort == OTHER:
+        return task.is_about_docs if is_prose(path) else task.is_about_config
+    return sort == TEST and task.is_about_tests

@@ -14,12 +14,13 @@ from codeken.core.symbols import FILE_KIND, MINOR_KINDS, Symbol
 from codeken.navigate.mentions import Mention, mentions
 from codeken.store.graph import Graph
 from codeken.store.names import namesake_counts, symbols_named_any
-from codeken.store.topology import targets_of
+from codeken.store.topology import targets_of, use_counts
 
 _MOST_NAMES = 400
 _MOST_NAMESAKES = 40
 _MOST_CLASSES = 12
 _ANCESTOR_LEVELS = 4
+_USES_COUNTED = 300
 _FIELD = 0.5
 _LONG_NAME = 7
 _QUALIFIED = re.compile(r"[^\W\d]\w+(?:\(\))?(?:[./\\#]|::|->)[^\W\d]|[^\x00-\u024f]|@\w{7}\b|\w:\d")
@@ -61,7 +62,9 @@ def _mark_exact(task: Task, mention: Mention, is_test: IsTest, clues: Clues) -> 
 
 
 def _mark_bare_names(graph: Graph, task: Task, is_test: IsTest, clues: Clues) -> None:
-    for name, symbols in _bearers(graph, task).items():
+    bearers = _bearers(graph, task)
+    uses = use_counts(graph, (symbol.id for symbols in bearers.values() for symbol in symbols), _USES_COUNTED)
+    for name, symbols in bearers.items():
         rivals = sum(not is_test(s.path) and s.kind != "field" for s in symbols) or len(symbols)
         for symbol in symbols:
             strength = (_FIELD if symbol.kind == "field" else 1) / rivals**0.7
@@ -69,6 +72,12 @@ def _mark_bare_names(graph: Graph, task: Task, is_test: IsTest, clues: Clues) ->
             clues.mark("names.as_code" if is_code else "names.as_word", symbol, strength)
             if is_code:
                 clues.mark("names.often", symbol, strength * min(log1p(task.names[name]) / 3, 1))
+                # What all code uses is in any sample, so it is seldom the point of one.
+                clues.mark(
+                    "names.seldom_used",
+                    symbol,
+                    strength * (1 - log1p(uses[symbol.id]) / log1p(_USES_COUNTED)),
+                )
             if is_code and name in task.prose_names:
                 clues.mark("names.in_prose", symbol, strength)
             if name in task.title_names:

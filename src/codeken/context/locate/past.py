@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from heapq import nlargest
-from math import log1p, sqrt
+from math import fsum, log1p, sqrt
 
 import msgspec
 
@@ -46,10 +46,8 @@ def _digest_of(history: History) -> _Digest:
 
 
 def _cached_digest(repository: Repository, history: History) -> _Digest:
-    cache, key = (
-        FactsCache(repository.folder / "facts.db"),
-        f"{repository.fingerprint} past {history.version}",
-    )
+    cache = FactsCache(repository.folder / "facts.db")
+    key = f"{repository.fingerprint} past {history.version}"
     with suppress(KeyError, msgspec.DecodeError):
         return msgspec.msgpack.decode(cache.read([key])[key], type=_Digest)
     digest = _digest_of(history)
@@ -67,16 +65,15 @@ class Past:
         self._paths, self._ages = self._digest.paths, self._digest.ages_by_path
 
     def activity(self, path: str) -> Signals:
-        ages = self._ages.get(path, [])
-        shares = [1 / sqrt(len(self._paths[age])) for age in ages]
+        shares = {age: 1 / sqrt(len(self._paths[age])) for age in self._ages.get(path, [])}
+
+        def faded(half_life: int) -> float:
+            return fsum(share * 0.5 ** (age / half_life) for age, share in shares.items())
+
         return {
-            "history.changes": log1p(sum(shares)),
-            "history.lately": log1p(
-                sum(share * 0.5 ** (age / _LATELY) for age, share in zip(ages, shares, strict=True))
-            ),
-            "history.just_now": sum(
-                share * 0.5 ** (age / _JUST_NOW) for age, share in zip(ages, shares, strict=True)
-            ),
+            "history.changes": log1p(fsum(shares.values())),
+            "history.lately": log1p(faded(_LATELY)),
+            "history.just_now": faded(_JUST_NOW),
         }
 
     def in_like_commits(self, stress: Mapping[str, float]) -> dict[str, float]:
@@ -93,6 +90,19 @@ class Past:
             for path in self._paths[age]:
                 files[path] += likeness[age] ** 2 / sqrt(len(self._paths[age]))
         return {path: sqrt(total) for path, total in files.items()}
+
+    def said_of(self, paths: Iterable[str], stress: Mapping[str, float]) -> dict[str, float]:
+        """BM25 over all the subjects of each file's commits."""
+        ages_of = {term: set(self._digest.ages_by_term.get(term, ())) for term in stress}
+        worth = {term: rarity(len(ages), len(self._paths)) * stress[term] for term, ages in ages_of.items()}
+        scores = {}
+        for path in paths:
+            own = set(self._ages.get(path, ()))
+            counts = {term: len(own & ages) for term, ages in ages_of.items()}
+            scores[path] = sum(
+                worth[term] * count / (count + 0.7 + len(own) / 30) for term, count in counts.items()
+            )
+        return scores
 
     def partners(self, seeds: Mapping[str, float]) -> dict[str, float]:
         """The files that changed together with some others."""

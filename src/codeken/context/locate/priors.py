@@ -3,40 +3,39 @@
 from __future__ import annotations
 
 import re
-from math import log
+from math import log, log1p
 
-from codeken.context.locate.files import OTHER, TEST
-from codeken.context.locate.task import Task
+from codeken.context.locate.files import OTHER, TEST, is_prose
 from codeken.context.locate.units import FUNCTION_KINDS, File, Signals, Unit
 from codeken.core.symbols import FILE_KIND
 from codeken.core.testfiles import is_beside_the_product, is_inline_test
+from codeken.navigate.source_files import is_vendored
 from codeken.navigate.wording import VALUE_KINDS
+from codeken.store.graph import Graph
 
-_PROSE = (".md", ".mdx", ".markdown", ".rst", ".txt", ".adoc")
-_SELDOM_EDITED = re.compile(
-    r"(?i)(?:^|/)_?(?:vendor(?:ed)?|third_?party|extern(?:al|als)?|packages/[^/]+/dist|dist|generated)/|\.d\.ts$|\.pyi$|\.pb\.go$|_pb2\.py$"
-)
+_GENERATED = re.compile(r"(?:^|/)(?:dist|generated|externals?)/|\.d\.ts$|\.pyi$|\.pb\.go$|_pb2\.py$")
 _CONSTRUCTORS = ("__init__", "__new__", "constructor", "initialize", "new", "__construct")
 
 
-def file_priors(file: File, task: Task) -> Signals:
-    is_test = file.sort == TEST
-    is_prose = file.sort == OTHER and file.path.lower().endswith(_PROSE)
-    is_data = file.sort == OTHER and not is_prose
-    return {
-        "kind.test": is_test and not task.is_about_tests,
-        "kind.wanted_test": is_test and task.is_about_tests,
-        "kind.prose": is_prose and not task.is_about_docs,
-        "kind.wanted_prose": is_prose and task.is_about_docs,
-        "kind.data": is_data and not task.is_about_config,
-        "kind.wanted_data": is_data and task.is_about_config,
+def file_priors(graph: Graph, file: File) -> Signals:
+    sort = (
+        "test"
+        if file.sort == TEST
+        else "prose"
+        if is_prose(file.path)
+        else "data"
+        if file.sort == OTHER
+        else ""
+    )
+    signals: Signals = {
         "kind.beside": is_beside_the_product(file.path) and file.sort != OTHER,
-        "kind.seldom_edited": bool(_SELDOM_EDITED.search(file.path)),
+        "kind.seldom_edited": bool(_GENERATED.search(file.path)) or is_vendored(graph, file.path),
         "kind.file_size": log(file.record.lines + 10) / 8,
     }
+    return signals | {f"kind.{'wanted_' * file.is_asked_for}{sort}": 1} if sort else signals
 
 
-def unit_priors(unit: Unit) -> Signals:
+def unit_priors(unit: Unit, uses: int, wants_tests: bool) -> Signals:
     symbol = unit.symbol
     name = symbol.short_name
     return {
@@ -45,8 +44,8 @@ def unit_priors(unit: Unit) -> Signals:
         "kind.value": symbol.kind in VALUE_KINDS,
         "kind.constructor": name in _CONSTRUCTORS or symbol.name.endswith(f"{name}.{name}"),
         "kind.private": not symbol.exported or (name.startswith("_") and not name.endswith("__")),
-        "kind.inline_test": is_inline_test(symbol.name),
-        "kind.size": log(unit.lines + 1) / 6,
-        "kind.code_size": log(max(unit.lines - symbol.doc.count("\n"), 1) + 1) / 6,
-        "kind.documented": log(len(symbol.doc) + 1) / 8,
+        "kind.inline_test": is_inline_test(symbol.name) and not wants_tests,
+        "kind.size": log(max(unit.lines - symbol.doc.count("\n"), 1) + 1) / 6,
+        "kind.documented": log1p(len(symbol.doc)) / 8,
+        "kind.uses": log1p(uses) / 5,
     }

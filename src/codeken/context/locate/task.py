@@ -47,8 +47,13 @@ _SPELT_AS_CODE = re.compile(r"_|[a-z0-9][A-Z]|[A-Z]{2}[a-z]")
 _KEYWORD_ARGUMENT = re.compile(r"(?<![\w.])([^\W\d]\w*)=(?!=)|(?<![\w-])--([a-z][\w-]+)")
 
 _ABOUT_TESTS = re.compile(
-    r"(?i)\b(?:tests?|testing|specs?|fixtures?|coverage|flaky)\b|\btest_|_test\b|Test[A-Z]"
+    r"(?i)\b(?:tests?|specs?|coverage|flaky)\b|\btest_|_test\b|(?-i:\bTest[A-Z]|[a-z]Tests?\b)"
 )
+# A report may speak of the test that shows a fault, or of a tool for testing, and not be about a test.
+_FAULTY_TEST = re.compile(
+    r"(?i)^\W*tests?\b[(:]|\bflaky\b|\b(?:add|missing|remove|skip|fix)\w* (?:\w+ )?tests?\b"
+)
+_REPORT_CHARACTERS = 400
 _ABOUT_DOCS = re.compile(r"(?i)\b(?:docs?|documentation|readme|changelog|guide|tutorial|release notes?)\b")
 _ABOUT_CONFIG = re.compile(
     r"(?i)\b(?:config(?:uration)?s?|settings?|dependenc(?:y|ies)|deps|bump|workflows?|ci|ya?ml|toml|json|css"
@@ -88,7 +93,9 @@ class Task:
         """A title's "man page" may be `manpage` in the code, or `man_page`."""
         words = [word for word in _NAME.findall(self.title.lower()) if word.isalpha() and word.isascii()]
         pairs = [first + second for first, second in pairwise(words) if min(len(first), len(second)) > 2]
-        return list(dict.fromkeys(term for pair in pairs for term in (pair, pair.removesuffix("s"), *terms(pair))))
+        return list(
+            dict.fromkeys(term for pair in pairs for term in (pair, pair.removesuffix("s"), *terms(pair)))
+        )
 
     @cached_property
     def title_terms(self) -> set[str]:
@@ -129,7 +136,9 @@ class Task:
 
     @cached_property
     def is_about_tests(self) -> bool:
-        return bool(_ABOUT_TESTS.search(self.title))
+        return bool(
+            (_FAULTY_TEST if len(self.text) > _REPORT_CHARACTERS else _ABOUT_TESTS).search(self.title)
+        )
 
     @cached_property
     def is_about_docs(self) -> bool:

@@ -46,6 +46,8 @@ class File:
     def __init__(self, repository: Repository, record: FileRecord, sort: str) -> None:
         self._repository = repository
         self.record, self.path, self.sort = record, record.path, sort
+        self.is_asked_for = False
+        """Whether it is no source, but of a sort that the task speaks of."""
         self.symbols = repository.graph.symbols_in(record.path)
         self.units: list[Unit] = []
         self.unit_of: dict[int, Unit] = {}

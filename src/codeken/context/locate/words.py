@@ -11,7 +11,7 @@ from collections.abc import Mapping
 from collections.abc import Set as AbstractSet
 from functools import cache
 from itertools import pairwise
-from math import fsum, sqrt
+from math import fsum, hypot, sqrt
 
 from codeken.context.locate.search import Search, rarity
 from codeken.context.locate.task import Task
@@ -39,8 +39,10 @@ class Words:
             "title": {term: search.rarities[term] for term in weights if term in task.title_terms},
             "prose": {term: weights[term] for term in weights if term in task.prose_terms},
             "code": {term: weights[term] for term in weights if term in task.code_terms},
+            "naming": {term: weights[term] for term in weights if search.postings[term].name},
             "rare": {term: search.file_rarities[term] ** 2 * search.stress[term] for term in weights},
         }
+        self._norms = {name: 2 * hypot(*query.values()) or 1 for name, query in self._queries.items()}
         self._name_terms = cache(lambda name: frozenset(terms(name)))
         self._name_parts = cache(word_terms)
         self._said_names = task.keywords | (task.code_names & task.prose_names) | task.title_names
@@ -102,6 +104,8 @@ class Words:
                 signals[where] = signals.get(where, 0) + worth_in_path * search.stress[term]
                 if term in title:
                     signals[f"{where}_in_title"] = signals.get(f"{where}_in_title", 0) + worth_in_path
+        signals["path.name_outright"] = min(signals.get("path.name", 0) / 25, 1)
+        signals["path.folder_outright"] = min(signals.get("path.folder", 0) / 25, 1)
         parts = word_terms(stem)
         signals["path.share"] = _share(parts, self._task.term_counts.keys())
         signals["path.share_in_title"] = _share(parts, self._task.title_terms)
@@ -138,7 +142,8 @@ class Words:
             signals[f"words.name_{name}"] = _total(query, unit.in_name & own)
             signals[f"words.owner_{name}"] = _total(query, unit.in_name - own)
             signals[f"words.doc_{name}"] = _total(query, unit.in_doc) / doc_size
-        signals["words.first"] = unit.rough_score
+        for name in ("all", "title"):
+            signals[f"words.{name}_outright"] = signals[f"words.{name}"] / self._norms[name]
         signals["words.has_title"] = _total(self._queries["title"], set(presence))
         signals["words.pairs"] = sum(worth for pair, worth in self._pairs.items() if pair in text) / sqrt(
             body_size
