@@ -33,6 +33,10 @@ class KnownTask(msgspec.Struct):
     functions: list[str]
     """The existing ones that were edited, as `path::Class.method`."""
 
+    @property
+    def is_commit(self) -> bool:
+        return bool(re.fullmatch("[0-9a-f]{12}", self.id))
+
 
 def read_tasks(path: Path) -> list[KnownTask]:
     data = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()

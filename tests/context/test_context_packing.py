@@ -2,11 +2,13 @@ import random
 from contextlib import closing
 
 import pytest
-from codeken.context.matching import QUERIED_TERMS, rarest_terms
 
+from codeken.context.locate import Located
+from codeken.context.locate.search import QUERIED_TERMS
 from codeken.core.config import Config
 from codeken.core.tokens import estimate
 from codeken.index.repository import Repository
+from codeken.navigate.scope import Scope
 
 FILES = {
     "shop/tax.py": '''
@@ -121,7 +123,8 @@ def test_a_long_text_is_searched_by_its_rarest_words_alone(repo):
     repo.write({f"m{n}.py": f"def f{n}():\n    return '{' '.join(common)}'\n" for n in range(8)})
     repo.write("rare.py", "def needle():\n    return 'quokka'\n")
     with closing(Repository(repo.root, Config())) as repository:
-        weights = repository.answer(lambda: rarest_terms(repository.graph, " ".join([*common, "quokka"])))
+        text = "a title\n" + " ".join([*common, "quokka"])
+        weights = repository.answer(lambda: Located(repository, text, Scope(repository.graph)).term_weights)
     assert len(weights) == QUERIED_TERMS
     assert max(weights, key=weights.get) == "quokka"
 

@@ -25,7 +25,7 @@ def app(repo):
             "app/mysql.py": backend("MySql", "handshake"),
             "app/sqlite.py": backend("Sqlite", "a file"),
             "app/main.py": "from app.mysql import MySql\ndef start():\n    MySql().connect()\n",
-            "tests/test_mysql.py": "from app.mysql import MySql\ndef test_it():\n    assert MySql().connect()\n",
+            "tests/test_mysql.py": "from app.mysql import MySql\ndef test_it():\n MySql().connect()\n",
         }
     ).commit()
     return repo

@@ -35,7 +35,7 @@ def locate(repo, text, *flags):
     [
         (
             "python",
-            '  File "/srv/v/shop/till.py", line 90, in opening\n  File "/srv/v/shop/till.py", line 1, in closing',
+            '  File "/v/shop/till.py", line 90, in opening\n  File "/v/shop/till.py", line 1, in closing',
         ),
         ("python", "File ~/v/shop/till.py:2, in opening()\nFile ~/v/shop/till.py:70, in closing()"),
         ("python", "shop/till.py:2: in opening\nshop/till.py:4: in closing"),
@@ -163,7 +163,7 @@ def test_it_works_without_git(folder):
 
 def test_other_weights_can_be_named(shop, tmp_path, monkeypatch):
     weights = json.loads(Path(codeken.context.locate.__file__).with_name("weights.json").read_text())
-    weights["pooling"], weights["files"] = -weights["pooling"], {}
+    weights["pooling"], weights["brief"]["files"] = -weights["pooling"], {}
     (tmp_path / "weights.json").write_text(json.dumps(weights))
     usual = locate(shop, "the total lacks the tax")["files"]
     monkeypatch.setenv("KEN_LOCATE_WEIGHTS", str(tmp_path / "weights.json"))

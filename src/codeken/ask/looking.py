@@ -179,5 +179,4 @@ def where_steps(question: Question) -> list[Step]:
 
 def locate_steps(question: Question) -> list[Step]:
     question.parts.take_if("kind", FILE_KIND, "function", "class", "method")
-    is_offered = question.draft.operations.parameters("locate") is not None
-    return [Step("locate" if is_offered else "context", {"text": question.parts.take("text")})]
+    return [Step("locate", {"text": question.parts.take("text")})]

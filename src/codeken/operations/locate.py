@@ -6,7 +6,7 @@ import msgspec
 from msgspec.structs import asdict
 
 from codeken.context.locate import Located
-from codeken.core.symbols import FILE_KIND, SymbolData
+from codeken.core.symbols import SymbolData
 from codeken.navigate.scope import Scope
 from codeken.navigate.wording import located as symbol_line
 from codeken.operations import Group, Limit, Page, Param, PathGlob, Session, Task, operation
@@ -63,13 +63,12 @@ def locate(
         RankedFile(path, round(score, 4), located.shares(best_of[path]) if explain else None)
         for path, score in list(located.files.items())[:limit]
     ]
-    inner = [match for match in located.matches if match.symbol.kind != FILE_KIND]
     symbols = [
         RankedSymbol(
             **asdict(SymbolData.of(symbol)),
             score=round(score, 4),
             signals=located.shares(symbol) if explain else None,
         )
-        for symbol, score, _ in inner[:limit]
+        for symbol, score, _ in located.best_symbols(limit)
     ]
     return Ranked(files, symbols)

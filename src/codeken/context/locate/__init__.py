@@ -39,11 +39,10 @@ class Located:
         if not text.strip():
             raise KenError("the task is empty; describe it in a few words, or name a file or a symbol")
         self.task = Task(text)
+        weights = load_weights(os.environ.get("KEN_LOCATE_WEIGHTS"))
         with collector_paused():
             self._evidence = evidence = Evidence(repository, self.task, scope)
-            self._ranking = ranking = Ranking(
-                load_weights(os.environ.get("KEN_LOCATE_WEIGHTS")), evidence.units
-            )
+            self._ranking = ranking = Ranking(weights, self.task, evidence.units)
         self.term_weights = evidence.search.weights
         self._units = {unit.symbol.id: unit for unit in evidence.units}
 
@@ -72,6 +71,19 @@ class Located:
         if not self.matches:
             raise NotFoundError(NOTHING_MATCHES)
         return self
+
+    def best_symbols(self, limit: int) -> list[Match]:
+        """Without files, without a second overload, and without a class that one of its members stands for."""
+        best: dict[str, Match] = {}
+        owners: set[str] = set()
+        for match in self.matches:
+            symbol = match.symbol
+            if len(best) == limit:
+                break
+            if symbol.kind != FILE_KIND and (match.is_named or symbol.ref not in owners):
+                best.setdefault(symbol.ref, match)
+                owners.add(f"{symbol.path}#{symbol.name.rpartition('.')[0]}")
+        return list(best.values())
 
     def shares(self, symbol: Symbol) -> dict[str, float]:
         """What part of the evidence for a match each group of signals gave."""

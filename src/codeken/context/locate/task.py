@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import pairwise
+from math import log
 from typing import NamedTuple
 
 from codeken.core.terms import counted_terms, terms
@@ -53,7 +54,7 @@ _ABOUT_TESTS = re.compile(
 _FAULTY_TEST = re.compile(
     r"(?i)^\W*tests?\b[(:]|\bflaky\b|\b(?:add|missing|remove|skip|fix)\w* (?:\w+ )?tests?\b"
 )
-_REPORT_CHARACTERS = 400
+_BRIEF_CHARACTERS, _REPORT_CHARACTERS = 150, 400
 _ABOUT_DOCS = re.compile(r"(?i)\b(?:docs?|documentation|readme|changelog|guide|tutorial|release notes?)\b")
 _ABOUT_CONFIG = re.compile(
     r"(?i)\b(?:config(?:uration)?s?|settings?|dependenc(?:y|ies)|deps|bump|workflows?|ci|ya?ml|toml|json|css"
@@ -78,6 +79,11 @@ class Task:
         self.title = self.lines[0][:_LONGEST_TITLE]
         self._told = [self.lines[0], *_without_the_form(self.lines[1:])]
         self.prose, self.samples = _prose_and_samples(self._told)
+
+    @property
+    def report_share(self) -> float:
+        """From 0 for a line or two, to 1 for a whole report."""
+        return min(log(max(len(self.text) / _BRIEF_CHARACTERS, 1), 5), 1)
 
     @cached_property
     def words(self) -> str:
