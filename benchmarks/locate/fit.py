@@ -26,6 +26,8 @@ from codeken.context.locate.task import Task
 _SIZE_PENALTY, _DIFFERENCE_PENALTY = 4e-4, 6e-4
 # A commit message is written after the fact, so it is less like a real task than a bug report is.
 _COMMIT = 0.3
+# Someone who wants a test or a document edited says so, which a commit message often does not.
+_SILENT = 0.15
 _USUAL_TASKS = 200
 _STEPS = 120
 
@@ -134,8 +136,15 @@ def _worths(examples: list[Example]) -> ndarray:
     """They sum to 1. The tasks of a repository that has very many count for less."""
     counts = Counter(example.task.repo for example in examples)
     by_count = numpy.array([min(_USUAL_TASKS / counts[example.task.repo], 1) for example in examples])
-    worths = by_count * [_COMMIT if example.task.is_commit else 1 for example in examples]
+    worths = by_count * list(map(_likeness_to_a_task, examples))
     return worths / worths.sum()
+
+
+def _likeness_to_a_task(example: Example) -> float:
+    if not example.task.is_commit:
+        return 1
+    is_unasked = _wanted_files(example) @ example.files.matrix(["kind.test", "kind.prose", "kind.data"])
+    return _COMMIT * (_SILENT if is_unasked.any() else 1)
 
 
 def _wanted_files(example: Example) -> ndarray:

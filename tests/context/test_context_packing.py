@@ -78,6 +78,7 @@ def test_what_a_file_imports_outranks_what_is_popular_everywhere(repo):
     repo.write("apps/till/view.py", "from lib.prices import price_of\ndef view(): return price_of(1)\n")
     assert forms(repo.json("context", "apps/till/view.py")) == [
         ("apps/till/view.py", "body"),
+        ("view", "body"),
         ("price_of", "signature"),
     ]
 

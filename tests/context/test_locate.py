@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 import codeken.context.locate
-from codeken.context.locate.frames import read_frames
 from codeken.context.locate.task import Task
+from codeken.context.locate.traces import read_frames
 
 # Each language has the same two functions, so that only the frame can tell them apart.
 LANGUAGES = {
@@ -225,3 +225,20 @@ def test_any_text_can_be_read(shop, seed):
         text = "total " + "".join(generator.choices(pieces, k=generator.randint(1, 60)))
         assert all(frame.line >= 0 for frame in read_frames(Task(text).lines).values())
         assert "shop/cart.py" in [file["path"] for file in shop.json("locate", "--", text)["files"]]
+
+
+@pytest.mark.parametrize(
+    ("text", "path"),
+    [
+        ("add a test for the total of a cart", "tests/test_cart.py"),
+        ("test_total fails since the tax changed", "tests/test_cart.py"),
+        ("document how the total of a cart is made", "docs/cart.md"),
+        ("the total of a cart lacks the tax", "shop/cart.py"),
+    ],
+)
+def test_the_sort_of_file_follows_the_task(shop, text, path):
+    shop.write(
+        "tests/test_cart.py", "from shop.cart import Cart\ndef test_total():\n    Cart().total(tax=1)\n"
+    )
+    shop.write("docs/cart.md", "# Cart\n\nThe total of a cart has its tax.\n")
+    assert locate(shop, text)["files"][0]["path"] == path

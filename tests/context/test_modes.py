@@ -60,8 +60,8 @@ def test_security_favours_sensitive_code(repo):
     repo.write("c.py", "def keep(report):\n    return [report]\n")
     names = list(packed(repo, "the report", "--mode", "security"))
     assert names.index("send") < [*names, "keep"].index("keep")
-    assert "import subprocess" not in repo.ken("pack", "--budget", 55).out
-    assert "import subprocess" in repo.ken("pack", "--budget", 70, "--mode", "security").out
+    assert repo.json("pack")["files"][0]["path"] == "a.py"
+    assert repo.json("pack", "--mode", "security")["files"][0]["path"] == "b.py"
 
 
 def test_the_working_set_joins_the_matches(app):

@@ -127,13 +127,13 @@ class Digester:
         tests = [test.path for test in tests_for_symbols(self._repository, sites) if test.path != path][
             :_TESTS
         ]
-        sibling = sibling_of(self._repository, path)
+        sibling = sibling_of(self._repository, sites[0])
         lines = [f"site {listed(symbol)}" for symbol in sites if symbol.kind != FILE_KIND]
         lines += [f"callers: {some_of(callers, _CALLERS)}"] if callers else []
         lines += [f"tests: {', '.join(tests)}"] if tests else []
-        lines += [f"sibling: {sibling.path} (also has {', '.join(sibling.shared)})"] if sibling else []
+        lines += [f"sibling: {sibling.ref} (also has {', '.join(sibling.shared)})"] if sibling else []
         data = [SymbolData.of(symbol) for symbol in sites]
-        chosen = Chosen(path, score and round(score, 3), data, callers, tests, sibling and sibling.path)
+        chosen = Chosen(path, score and round(score, 3), data, callers, tests, sibling and sibling.ref)
         return chosen, [redact(f"{line}\n") for line in lines]
 
     def _callers(self, sites: list[Symbol]) -> list[str]:

@@ -12,17 +12,8 @@ from codeken.index.repository import Repository
 from codeken.navigate.scope import Scope
 
 _SENSITIVE_ROLES = (
-    *("authentication", "authorization", "passwords", "sessions", "encryption", "signing", "tls"),
-    *(
-        "web-protection",
-        "sanitizing",
-        "secrets",
-        "redirects",
-        "processes",
-        "database",
-        "serialization",
-        "uploads",
-    ),
+    *("authentication", "authorization", "passwords", "sessions", "encryption", "signing", "tls", "secrets"),
+    *("web-protection", "sanitizing", "redirects", "subprocesses", "database", "uploads"),
 )
 _RECENT = 14 * DAY
 
@@ -51,9 +42,9 @@ def favoured(repository: Repository, mode: Mode, paths: Collection[str], scope: 
 def sensitive_symbols(repository: Repository, scope: Scope) -> list[tuple[Symbol, float]]:
     """Those that guard something, or that do what an attacker would like to steer."""
     from codeken.context.concepts.ranking import members
-    from codeken.context.concepts.vocabulary import roles
+    from codeken.context.concepts.vocabulary import concept_named
 
-    concepts = [role for role in roles() if role.name in _SENSITIVE_ROLES]
+    concepts = [concept_named(repository, name) for name in _SENSITIVE_ROLES]
     found = [(match.symbol, match.fit) for role in concepts for match in members(repository, role, scope)]
     return sorted(found, key=lambda pair: pair[1])
 

@@ -16,7 +16,8 @@ from codeken.navigate.scope import Scope
 
 # What each source shares out among its symbols, where the matches of the text share 1.
 _WORKING_SET, _CONCEPT, _ARTIFACT = 1.0, 0.8, 0.3
-_FAVOURED_TIMES = 6
+_LEAST_DOUBT = 0.3
+_FAVOURED_TIMES = 12
 _MOST_MATCHES = 150
 _ARTIFACT_PARTS = 3
 # How well a part of an artifact must match, beside the best of the source, to come unasked.
@@ -58,7 +59,8 @@ def wanted_by(repository: Repository, request: Request) -> Wanted:
         wants += [
             Want(symbol, score, "named" if named else "match", named) for symbol, score, named in matches
         ]
-        wants += _of_concept(repository, request) if not any(match.is_named for match in matches) else []
+        if not any(match.is_named for match in matches):
+            wants += _of_concept(repository, request, doubt=1 - (matches[0].score if matches else 0))
         wants += _of_artifacts(repository, located, request.scope)
     return Wanted(_merged(_leaning(repository, request, wants)), term_weights)
 
@@ -68,9 +70,14 @@ def _sharing(total: float, strengths: list[tuple[Symbol, float]], reason: str) -
     return [Want(symbol, total * strength / everything, reason) for symbol, strength in strengths]
 
 
-def _of_concept(repository: Repository, request: Request) -> list[Want]:
+def _of_concept(repository: Repository, request: Request, doubt: float) -> list[Want]:
+    """A concept counts for less where the words are sure of their match."""
     matches = seeds(repository, request.text, request.scope)
-    return _sharing(_CONCEPT, [(match.symbol, match.fit**2) for match in matches], "concept")
+    return _sharing(
+        _CONCEPT * max(doubt, _LEAST_DOUBT) ** 2,
+        [(match.symbol, match.fit**2) for match in matches],
+        "concept",
+    )
 
 
 def _of_artifacts(repository: Repository, located: Located, scope: Scope) -> Iterable[Want]:

@@ -168,6 +168,17 @@ class Methods:
     ) -> dict[str, Any]:
         """Show the tree of folders by the tokens that it would take to read them."""
 
+    def artifacts_list(
+        self,
+    ) -> dict[str, Any]:
+        """List the key files that ken.toml names, such as schemas and API specs."""
+
+    def artifacts_show(
+        self,
+        name: str,
+    ) -> dict[str, Any]:
+        """Print the files of one artifact."""
+
     def concepts(
         self,
         *,
@@ -177,12 +188,28 @@ class Methods:
 
     def context(
         self,
-        text: str,
+        text: str = "",
         *,
         path: str | PathLike[str] | None = None,
         budget: int = 4000,
+        mode: Literal["edit", "plan", "debug", "review", "audit", "security"] = "edit",
+        working_set: bool = False,
+        base: str | None = None,
+        explain: bool = False,
     ) -> dict[str, Any]:
         """Get the code for a task: source of the best matches, signatures of their neighbours."""
+
+    def digest(
+        self,
+        text: str = "",
+        *,
+        files: str | PathLike[str] | Sequence[str | PathLike[str]] | None = None,
+        path: str | PathLike[str] | None = None,
+        limit: int | None = None,
+        full: bool = False,
+        budget: int | None = None,
+    ) -> dict[str, Any]:
+        """Get a page to paste at the start of a conversation: the files for a task, and what is around them."""
 
     def enrich(
         self,
@@ -198,6 +225,27 @@ class Methods:
         clear: bool = False,
     ) -> dict[str, Any]:
         """Have a language model judge each symbol's concept, publicity and risk."""
+
+    def locate(
+        self,
+        text: str,
+        *,
+        path: str | PathLike[str] | None = None,
+        limit: int = 10,
+        explain: bool = False,
+    ) -> dict[str, Any]:
+        """Rank the files and symbols that a task, a bug report or a traceback needs edited."""
+
+    def pack(
+        self,
+        *,
+        path: str | PathLike[str] | None = None,
+        base: str | None = None,
+        mode: Literal["edit", "plan", "debug", "review", "audit", "security"] = "edit",
+        format: Literal["markdown", "xml", "json"] = "markdown",
+        budget: int = 32000,
+    ) -> dict[str, Any]:
+        """Bundle the repository, or its changes against --base, as one document within a budget."""
 
     def where(
         self,

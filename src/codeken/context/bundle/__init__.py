@@ -24,8 +24,9 @@ from codeken.store.rows import FileRecord
 
 # One file takes no more of the budget than this, while others still wait for a place.
 _LARGEST_SHARE = 0.2
-# After this many that did not fit, the room is as good as full.
-_MOST_MISSES = 50
+_LEAST_OUTLINES = 0.45
+# After this many outlines that did not fit, the room is as good as full.
+_MOST_MISSES = 3
 
 
 class Bundled(msgspec.Struct, frozen=True):
@@ -64,8 +65,10 @@ def bundle(
     for diff in diffs:
         sheet.take(diff)
     sheet.add_whole(first, mode.source)
-    sheet.add_whole(others, mode.source * (0.5 if diffs else 0.85))
-    sheet.add_outlines([*first, *others])
+    # Outlines go first, so that a large file that matters is not crowded out by small ones that do not.
+    leading = sheet.add_outlines([*first, *others], max(1 - mode.source, _LEAST_OUTLINES))
+    sheet.add_whole(leading, 1.0)
+    sheet.add_outlines(others, 1.0)
     sheet.add_whole([*first, *others], 1.0, is_last=True)
     if not sheet.entries:
         raise KenError(f"a budget of {budget:,} tokens holds no file; raise --budget, or narrow with --path")
@@ -114,7 +117,6 @@ class _Sheet:
     def add_whole(self, paths: Sequence[str], share: float, is_last: bool = False) -> None:
         limit = self._used + int((self._room - self._used) * share)
         largest = self._room if is_last else self._room * _LARGEST_SHARE
-        misses = 0
         for record in self._not_whole(paths):
             outline = estimate(self.entries.get((record.path, "outline"), ""))
             size = record.size // 4
@@ -124,18 +126,24 @@ class _Sheet:
                 else None
             )
             text = "\n".join(split_lines(source.text)) if source else ""
-            misses += not (text and self.take(Entry(record.path, "whole", record.language, text), limit))
-            if misses > _MOST_MISSES:
-                break
+            if text:
+                self.take(Entry(record.path, "whole", record.language, text), limit)
 
-    def add_outlines(self, paths: Sequence[str]) -> None:
-        misses = 0
+    def add_outlines(self, paths: Sequence[str], share: float) -> list[str]:
+        """Gives the paths that it got to before the share was spent."""
+        limit = self._used + int((self._room - self._used) * share)
+        reached, misses = [], 0
         for record in self._not_whole(paths):
             symbols = self._repository.graph.symbols_in(record.path)
-            if lines := outline_lines(members_of(symbols, symbols[0])):
-                misses += not self.take(Entry(record.path, "outline", record.language, "\n".join(lines)))
+            lines = outline_lines(members_of(symbols, symbols[0]))
+            if lines and (record.path, "outline") not in self.entries:
+                misses += not self.take(
+                    Entry(record.path, "outline", record.language, "\n".join(lines)), limit
+                )
             if misses > _MOST_MISSES:
                 break
+            reached.append(record.path)
+        return reached
 
     def _not_whole(self, paths: Sequence[str]) -> list[FileRecord]:
         return [self._records[p] for p in paths if p in self._records and (p, "whole") not in self.entries]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+from collections import defaultdict
 from collections.abc import Collection
 from typing import NamedTuple
 
@@ -21,8 +22,9 @@ from codeken.navigate.scope import Scope
 
 # A task that names few symbols is about them; a bug report names many in passing.
 _FEW_MENTIONS, _FEW_LINES = 3, 3
-# The chance that what a task does nothing but name is shared out as.
-_CERTAIN = 0.9
+# The chance that a bare name is what is meant, and that the fault is in a frame of a bare trace.
+_CERTAIN, _IN_A_TRACE = 0.9, 0.6
+NOTHING_MATCHES = "no code shares a word with the task; name a file or a symbol, or see `ken map`"
 _KEY_FILES = ("json", "yaml", "toml")
 
 
@@ -47,23 +49,22 @@ class Located:
         self._units = {unit.symbol.id: unit for unit in evidence.units}
 
         named = [symbol for symbol in self._subjects() if symbol.path in scope]
-        self._pinned = named if self._only_names(named) else []
-        scale = 1 - _CERTAIN * bool(self._pinned)
+        self._pinned = {symbol.id: chance for symbol, chance in self._pins(named) if symbol.path in scope}
+        rest = 1 - sum(self._pinned.values())
         has_code = any(file.sort != OTHER for file in ranking.files)
         matches = {
-            unit.symbol.id: Match(unit.symbol, chance * scale)
+            unit.symbol.id: Match(unit.symbol, chance * rest)
             for unit, chance in ranking.units.items()
             if unit.is_matched and not (has_code and self._is_stray_key(unit))
         }
-        files = {file.path: chance * scale for file, chance in ranking.files.items()}
-        for symbol in named:
-            extra = _CERTAIN / len(named) if self._pinned else 0
-            matches[symbol.id] = Match(symbol, matches.get(symbol.id, Match(symbol, 0)).score + extra, True)
-            files[symbol.path] = files.get(symbol.path, 0) + extra
-        self.matches = sorted(
-            matches.values(), key=lambda m: (-round(m.score, 9), m.symbol.path, m.symbol.line)
-        )
-        """Best first. A file's own symbol stands for its top-level code."""
+        files = defaultdict(float, {file.path: chance * rest for file, chance in ranking.files.items()})
+        for symbol in {one.id: one for one in [*named, *(frame for frame, _ in evidence.frames())]}.values():
+            if (pinned := self._pinned.get(symbol.id, 0)) or symbol in named:
+                ranked = matches[symbol.id].score if symbol.id in matches else 0
+                matches[symbol.id] = Match(symbol, ranked + pinned, symbol in named)
+                files[symbol.path] += pinned
+        self.matches = sorted(matches.values(), key=_best_first)
+        """A file's own symbol stands for its top-level code."""
         paths = sorted({match.symbol.path for match in self.matches}, key=lambda p: (-round(files[p], 9), p))
         self.files = {path: files[path] for path in paths}
 
@@ -73,7 +74,7 @@ class Located:
         return self
 
     def best_symbols(self, limit: int) -> list[Match]:
-        """Without files, without a second overload, and without a class that one of its members stands for."""
+        """Without files, a second overload, or a class that one of its members stands for."""
         best: dict[str, Match] = {}
         owners: set[str] = set()
         for match in self.matches:
@@ -88,11 +89,20 @@ class Located:
     def shares(self, symbol: Symbol) -> dict[str, float]:
         """What part of the evidence for a match each group of signals gave."""
         unit = self._units.get(symbol.id)
-        return {"names": 1.0} if unit is None or symbol in self._pinned else self._ranking.shares(unit)
+        if unit is None or symbol.id in self._pinned:
+            return {"frames" if self.task.is_a_trace else "names": 1.0}
+        return self._ranking.shares(unit)
 
     def best_in(self, paths: Collection[str]) -> list[Match]:
         """By words alone, whatever the sort of file. The best in the source would have 1."""
         return [Match(*pair) for pair in self._evidence.by_words_in(paths)]
+
+    def _pins(self, named: list[Symbol]) -> list[tuple[Symbol, float]]:
+        """The chances that need no ranking: of a bare trace's frames, or of all that a text names."""
+        if self.task.is_a_trace and (frames := self._evidence.frames()):
+            total = sum(strength**2 for _, strength in frames)
+            return [(symbol, _IN_A_TRACE * strength**2 / total) for symbol, strength in frames]
+        return [(symbol, _CERTAIN / len(named)) for symbol in named] if self._only_names(named) else []
 
     def _subjects(self) -> list[Symbol]:
         mentions = self._evidence.mentions
@@ -122,4 +132,5 @@ class Located:
         return is_config and not self.task.is_about_config and not unit.file.signals.get("names.path_in_file")
 
 
-NOTHING_MATCHES = "no code shares a word with the task; name a file or a symbol, or see `ken map`"
+def _best_first(match: Match) -> tuple[float, str, int]:
+    return -round(match.score, 9), match.symbol.path, match.symbol.line

@@ -55,8 +55,8 @@ class Evidence:
 
         self._read(record.path for record in self.search.best_files())
         self._read(self.search.records[file].path for file in quotes.files_with_messages(self._graph, task))
-        frame_lines = mark_frames(self._graph, task, self._clues)
-        self.mentions = mark_names(self._graph, task, frame_lines, self.sorts.is_test, self._clues)
+        mark_frames(self._graph, task, self._clues)
+        self.mentions = mark_names(self._graph, task, self.sorts.is_test, self._clues)
         if task.samples and (best := self._best_units(SOURCE, 1)):
             mark_samples(repository, task, best[0].file.path, self._clues)
         mark_inherited(self._graph, task, self.sorts.is_test, self._clues)
@@ -69,6 +69,10 @@ class Evidence:
         self.units = candidates(self._files.values(), self._clues.strengths)
         self.files = [self._files[path] for path in sorted({unit.file.path for unit in self.units})]
         self._complete()
+
+    def frames(self) -> list[tuple[Symbol, float]]:
+        """The symbols that the task's stack frames stand in, the innermost strongest."""
+        return list(self._clues.of("frames.inner"))
 
     def by_words_in(self, paths: Collection[str]) -> list[tuple[Symbol, float]]:
         """The matching units of some files, best first, each scored against the best unit of the source."""
@@ -119,7 +123,7 @@ class Evidence:
     def _ask_history(self) -> None:
         past = Past(self._repository)
         tests = {symbol.path: strength for symbol, strength in reversed(self._seeds(TEST, _SEEDS))}
-        stress = self.search.stress
+        stress = self.task.stress
         in_title = {term: 1.0 for term in stress if term in self.task.title_terms}
         found = {
             "history.like_commits": past.in_like_commits(stress),
@@ -159,7 +163,7 @@ class Evidence:
         for unit in self.units:
             unit.signals |= unit_priors(unit, uses[unit.symbol.id], self.task.is_about_tests)
         for file in self.files:
-            file.signals |= file_priors(self._graph, file)
+            file.signals |= file_priors(self._graph, file, self.task)
 
 
 def _named_like(tests: Mapping[str, float], paths: Iterable[str]) -> dict[str, float]:

@@ -1,4 +1,4 @@
-"""Stack frames in a task, and the functions that they stand in.
+"""The functions that a task's stack frames stand in.
 
 A report often comes from another version of the code, so a frame's name counts for more than its line.
 """
@@ -6,70 +6,25 @@ A report often comes from another version of the code, so a frame's name counts 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
-from typing import NamedTuple
 
 from codeken.context.locate.clues import Clues
 from codeken.context.locate.task import Task
+from codeken.context.locate.traces import Frame
 from codeken.core.symbols import FILE_KIND, MINOR_KINDS, Symbol
 from codeken.navigate.refs import innermost
 from codeken.store.graph import Graph
 
 _MOST_FRAMES = 80
-_PATH = r"(?P<path>(?:[A-Za-z]:)?[^\s:()'\"]{1,300}\.[A-Za-z]{1,7})"
-_LINE = r"(?P<line>\d{1,9})"
-_OUTERMOST_FIRST = (
-    rf'\s*File "(?P<path>[^"]+)", line {_LINE}(?:, in (?P<name>\S+))?',  # Python
-    rf"\s*File {_PATH}:{_LINE}, in (?P<name>[\w.<>]+)",  # IPython
-    rf"\s*{_PATH} in (?P<name>[\w.<>]+)",  # Older IPython
-    rf"\s*{_PATH}:{_LINE}: in (?P<name>\S+)",  # pytest
-)
-_INNERMOST_FIRST = (
-    rf"\s*at (?:\S+/)?(?P<name>[\w.$<>]+)\({_PATH}:{_LINE}\)",  # Java and Kotlin
-    rf"\s*at (?P<name>[^\s(]+) ?\(.*\)(?: \[\w+\])? in (?P<path>.+):(?:line )?{_LINE}",  # C#
-    rf"\s*at (?:async |new )?(?P<name>[^\s(]+)(?: \[as \w+\])? \((?:[\w-]+://)?{_PATH}:{_LINE}",  # V8
-    rf"\s*(?P<name>[\w.$/<]*)@(?:\w+://[^/]*)?{_PATH}:{_LINE}",  # Firefox and Safari
-    rf"\s*(?:from |# )?{_PATH}:{_LINE}:in [`'](?:(?:block|rescue).* in )?(?P<name>[^']+)'",  # Ruby
-    rf"\s*#\d+ +(?:0x\w+ in )?(?P<name>[\w:~<>]+).* {_PATH}:{_LINE}",  # gdb and sanitisers
-    rf"\s*#\d+ {_PATH}\({_LINE}\)",  # PHP, which names the function that is called there
-    rf"(?:\s+at |\t|.*panicked at |\s*❯ (?:\S+ )?)(?:\w+://)?{_PATH}:{_LINE}",  # Go, Rust and nameless frames  # noqa: RUF001
-)
-_HAS_A_PATH = re.compile(r"\.[A-Za-z]{1,7}(?:[\":(]| in )")
 
 
-class Frame(NamedTuple):
-    path: str
-    line: int
-    """0 if it has none."""
-    name: str
-
-
-def read_frames(lines: list[str]) -> dict[int, Frame]:
-    """By the number of the line that holds each, from the innermost frame outwards."""
-    likely = [(number, line) for number, line in enumerate(lines) if _HAS_A_PATH.search(line)]
-    outwards = dict(reversed(list(_matching(likely, _OUTERMOST_FIRST))))
-    return outwards | dict(_matching([pair for pair in likely if pair[0] not in outwards], _INNERMOST_FIRST))
-
-
-def _matching(lines: list[tuple[int, str]], patterns: tuple[str, ...]) -> Iterator[tuple[int, Frame]]:
-    for number, line in lines:
-        if match := next(filter(None, (re.match(pattern, line) for pattern in patterns)), None):
-            parts = match.groupdict()
-            path = parts["path"].replace("\\", "/")
-            yield number, Frame(path, int(parts.get("line") or 0), parts.get("name") or "")
-
-
-def mark_frames(graph: Graph, task: Task, clues: Clues) -> set[int]:
-    """Gives the numbers of the task's lines that are frames."""
-    frames = read_frames(task.lines)
+def mark_frames(graph: Graph, task: Task, clues: Clues) -> None:
     depth = 0
-    for frame in list(dict.fromkeys(frames.values()))[:_MOST_FRAMES]:
+    for frame in list(dict.fromkeys(task.frames.values()))[:_MOST_FRAMES]:
         symbols = _standing_in(graph, frame)
         for symbol in symbols:
             clues.mark("frames.any", symbol, 1 / len(symbols))
             clues.mark("frames.inner", symbol, 0.7**depth / len(symbols))
         depth += bool(symbols)
-    return set(frames)
 
 
 def _standing_in(graph: Graph, frame: Frame) -> list[Symbol]:

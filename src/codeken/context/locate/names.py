@@ -29,11 +29,9 @@ _CLASS_KINDS = ("class", "interface", "enum", "component")
 IsTest = Callable[[str], bool]
 
 
-def mark_names(
-    graph: Graph, task: Task, frame_lines: set[int], is_test: IsTest, clues: Clues
-) -> list[Mention]:
+def mark_names(graph: Graph, task: Task, is_test: IsTest, clues: Clues) -> list[Mention]:
     """Gives what the task names with a path or a qualifier, or all that it names if it is one line."""
-    text = "\n".join(line for number, line in enumerate(task.lines) if number not in frame_lines)
+    text = "\n".join(line for number, line in enumerate(task.lines) if number not in task.frames)
     named = mentions(graph, text, only=_QUALIFIED if len(task.lines) > 1 else None)
     for mention in named:
         _mark_exact(task, mention, is_test, clues)

@@ -93,7 +93,7 @@ class Past:
 
     def said_of(self, paths: Iterable[str], stress: Mapping[str, float]) -> dict[str, float]:
         """BM25 over all the subjects of each file's commits."""
-        ages_of = {term: set(self._digest.ages_by_term.get(term, ())) for term in stress}
+        ages_of = {term: set(ages) for term in stress if (ages := self._digest.ages_by_term.get(term))}
         worth = {term: rarity(len(ages), len(self._paths)) * stress[term] for term, ages in ages_of.items()}
         scores = {}
         for path in paths:

@@ -6,6 +6,7 @@ import re
 from math import log, log1p
 
 from codeken.context.locate.files import OTHER, TEST, is_prose
+from codeken.context.locate.task import Task
 from codeken.context.locate.units import FUNCTION_KINDS, File, Signals, Unit
 from codeken.core.symbols import FILE_KIND
 from codeken.core.testfiles import is_beside_the_product, is_inline_test
@@ -14,25 +15,32 @@ from codeken.navigate.wording import VALUE_KINDS
 from codeken.store.graph import Graph
 
 _GENERATED = re.compile(r"(?:^|/)(?:dist|generated|externals?)/|\.d\.ts$|\.pyi$|\.pb\.go$|_pb2\.py$")
+_CHANGELOG = re.compile(r"(?i)(?:^|/)(?:change(?:s|log)|history|news|releases?|whats_?new)\b")
 _CONSTRUCTORS = ("__init__", "__new__", "constructor", "initialize", "new", "__construct")
 
 
-def file_priors(graph: Graph, file: File) -> Signals:
-    sort = (
-        "test"
-        if file.sort == TEST
-        else "prose"
-        if is_prose(file.path)
-        else "data"
-        if file.sort == OTHER
-        else ""
-    )
+def file_priors(graph: Graph, file: File, task: Task) -> Signals:
+    is_a_record = not file.is_asked_for and file.sort == OTHER and bool(_CHANGELOG.search(file.path))
     signals: Signals = {
         "kind.beside": is_beside_the_product(file.path) and file.sort != OTHER,
-        "kind.seldom_edited": bool(_GENERATED.search(file.path)) or is_vendored(graph, file.path),
+        "kind.seldom_edited": is_a_record
+        or bool(_GENERATED.search(file.path))
+        or is_vendored(graph, file.path),
         "kind.file_size": log(file.record.lines + 10) / 8,
     }
-    return signals | {f"kind.{'wanted_' * file.is_asked_for}{sort}": 1} if sort else signals
+    if file.sort == TEST:
+        sort, is_sure = "test", task.is_surely_about_tests
+    elif is_prose(file.path):
+        sort, is_sure = "prose", task.is_surely_about_docs
+    elif file.sort == OTHER:
+        sort, is_sure = "data", False
+    else:
+        return signals
+    # A rare signal needs a large value to earn a large share, since the fit keeps weights small.
+    return signals | {
+        f"kind.wanted_{sort}" if file.is_asked_for else f"kind.{sort}": 2,
+        f"kind.sure_{sort}": 4 * is_sure,
+    }
 
 
 def unit_priors(unit: Unit, uses: int, wants_tests: bool) -> Signals:

@@ -23,7 +23,7 @@ from codeken.core.errors import KenError
 PRIOR = "kind"
 """The group of signals that say nothing about the task."""
 SHARPNESS = 2
-"""It brings the soft maximum nearer to the best unit, so that many fair matches do not outweigh a good one."""
+"""It brings the soft maximum nearer to the best unit, so that a good match outweighs many fair ones."""
 
 
 class WeightSet(msgspec.Struct, frozen=True):

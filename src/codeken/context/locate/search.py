@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 from codeken.context.locate.files import OTHER, SOURCE, TEST, Sorts
 from codeken.context.locate.task import Task
-from codeken.core.terms import without_filler
 from codeken.navigate.scope import Scope
 from codeken.store import search
 from codeken.store.graph import Graph
@@ -18,14 +17,11 @@ from codeken.store.postings import SLOTS_PER_FILE, line_counts, slots_and_files
 from codeken.store.rows import FileRecord
 
 QUERIED_TERMS = 56
-# Finding the rarest costs a look-up for each term, so only this many are considered.
-_CONSIDERED_TERMS = 400
 _COUNTED_UP_TO = 8000
 # What the rows of all queried terms may add up to, since the time goes by that.
 _MOST_ROWS = 90_000
 # The lengths of this many symbols are looked up for each file that is wanted.
 _MEASURED = 40
-_IN_TITLE, _IN_CODE_ALONE, _NUMBER = 2.0, 0.7, 0.4
 _IN_NAME = 2.0
 _USUAL_LINES, _USUAL_FILE_LINES = 40, 500
 # How many files of each sort are taken from each of the rankings.
@@ -51,7 +47,7 @@ def rarity(count: float, total: float) -> float:
 class Search:
     def __init__(self, graph: Graph, task: Task, scope: Scope, sorts: Sorts) -> None:
         self._graph, self._task = graph, task
-        self.rarities, self.stress = _rarest_terms(graph, task)
+        self.rarities, self.stress = _rarest_terms(graph, task), task.stress
         """By term: how few symbols hold it, and how much the task makes of it."""
         self.weights = {term: self.rarities[term] * self.stress[term] for term in self.rarities}
         self.postings = {term: _postings(graph, term) for term in self.weights}
@@ -146,23 +142,15 @@ def _postings(graph: Graph, term: str) -> Postings:
     return Postings(name, doc, body, name | doc | body, set().union(*files[:-1]), files[-1])
 
 
-def _rarest_terms(graph: Graph, task: Task) -> tuple[dict[str, float], dict[str, float]]:
+def _rarest_terms(graph: Graph, task: Task) -> dict[str, float]:
     total = search.symbol_count(graph)
-    considered = without_filler(list(task.term_counts))[:_CONSIDERED_TERMS]
-    counts = {term: count for term in considered if (count := search.frequency(graph, term, _COUNTED_UP_TO))}
-    stress = {term: _stress(task, term) for term in counts}
+    counts = {term: count for term in task.stress if (count := search.frequency(graph, term, _COUNTED_UP_TO))}
     rarities: dict[str, float] = {}
     rows = 0
-    for term in nlargest(QUERIED_TERMS, counts, key=lambda term: rarity(counts[term], total) * stress[term]):
+    for term in nlargest(
+        QUERIED_TERMS, counts, key=lambda one: rarity(counts[one], total) * task.stress[one]
+    ):
         if rows + counts[term] <= _MOST_ROWS:
             rows += counts[term]
             rarities[term] = rarity(counts[term], total)
-    return rarities, {term: stress[term] for term in rarities}
-
-
-def _stress(task: Task, term: str) -> float:
-    count = task.term_counts[term]
-    stress = 2.5 * count / (count + 1.5) * (_NUMBER if term.isdigit() else 1)
-    return stress * (
-        _IN_TITLE if term in task.title_terms else 1 if term in task.prose_terms else _IN_CODE_ALONE
-    )
+    return rarities

@@ -10,11 +10,15 @@ from itertools import pairwise
 from math import log
 from typing import NamedTuple
 
-from codeken.core.terms import counted_terms, terms
+from codeken.context.locate.traces import read_frames
+from codeken.core.terms import counted_terms, terms, without_filler
 
 # A pasted log may be a megabyte. Its start says what was done, and its end what went wrong.
 _READ_AT_EACH_END = 20_000
 _LONGEST_LINE = 2_000
+# Each costs a look-up.
+_CONSIDERED_TERMS = 400
+_IN_TITLE, _IN_CODE_ALONE, _NUMBER = 2.0, 0.7, 0.4
 _LONGEST_TITLE = _LONGEST_WORD = 300
 _PADDING = re.compile(r"\s{80,}")
 
@@ -22,6 +26,10 @@ _TEMPLATE_COMMENT = re.compile(r"<!--.{0,3000}?-->", re.DOTALL)
 # Of a link, only the page and the anchor can name code.
 _LINK = re.compile(r"https?://[^\s/]+(?:/[^\s/)>\]]*)*?(/[^\s/)>\]]*)?/?(?=[\s)>\]]|$)")
 _TRAILER = re.compile(r"(?im)^(?:(?:signed-off|co-authored|reviewed)-by|change-id|git-svn-id):.*$")
+_TRACE_HEADING = re.compile(
+    r"Traceback\b|-{20}|```|(?:panic|Exception in thread|Caused by)\b|[\w.]*(?:Error|Exception)(?::|$)"
+)
+_ERROR = re.compile(r"[\w.]*(?:Error|Exception|panic):")
 _FENCE = re.compile(r"\s*(?:```+|~~~+)\s*([\w+#-]*)[^`]*$")
 _PROMPT = re.compile(r"\s*(?:>>>|\.\.\.:?|In \[\d+\]:|irb\S*>)(?: |$)")
 _LIKE_A_STATEMENT = re.compile(
@@ -51,8 +59,13 @@ _ABOUT_TESTS = re.compile(
     r"(?i)\b(?:tests?|specs?|coverage|flaky)\b|\btest_|_test\b|(?-i:\bTest[A-Z]|[a-z]Tests?\b)"
 )
 # A report may speak of the test that shows a fault, or of a tool for testing, and not be about a test.
-_FAULTY_TEST = re.compile(
-    r"(?i)^\W*tests?\b[(:]|\bflaky\b|\b(?:add|missing|remove|skip|fix)\w* (?:\w+ )?tests?\b"
+_SURELY_TESTS = re.compile(
+    r"""(?ix) ^\W*(?:the\s|unit\s)?(?:tests?|specs?)\b(?:[(:]|\s(?:of|for|that)\b) | \bflaky\b
+      | ^\W*(?:add|write|remove|skip|fix|update|extend|improve)\w*\s(?:[\w-]+\s){0,3}(?:tests?|specs?)\b
+      | ^\W*(?:\w+\s)?(?:test_\w+|(?-i:[Tt]est[A-Z]\w+))"""
+)
+_SURELY_DOCS = re.compile(
+    r"(?i)^\W*(?:docs?\b[(:]|document\b)|\b(?:readme|changelog|in the (?:docs|guide))\b"
 )
 _BRIEF_CHARACTERS, _REPORT_CHARACTERS = 150, 400
 _ABOUT_DOCS = re.compile(r"(?i)\b(?:docs?|documentation|readme|changelog|guide|tutorial|release notes?)\b")
@@ -76,9 +89,18 @@ class Task:
         text = _TRAILER.sub("", _TEMPLATE_COMMENT.sub("", text)).strip() or text
         self.lines = [_shortened(line) for line in text.split("\n")]
         self.text = "\n".join(self.lines)
-        self.title = self.lines[0][:_LONGEST_TITLE]
-        self._told = [self.lines[0], *_without_the_form(self.lines[1:])]
-        self.prose, self.samples = _prose_and_samples(self._told)
+        self.frames = read_frames(self.lines)
+        """By the number of the line that holds each, the innermost first."""
+        self.is_a_trace = bool(self.frames) and (
+            0 in self.frames or bool(_TRACE_HEADING.match(self.lines[0]))
+        )
+        errors = [line for line in self.lines if self.is_a_trace and _ERROR.match(line)]
+        self.title = (errors[-1] if errors else self.lines[0])[:_LONGEST_TITLE]
+        self._told = [self.title if errors else self.lines[0], *_without_the_form(self.lines[1:])]
+        frame_lines = {self.lines[number] for number in self.frames}
+        self.prose, self.samples = _prose_and_samples(
+            [line for line in self._told if line not in frame_lines] or [""]
+        )
 
     @property
     def report_share(self) -> float:
@@ -93,6 +115,18 @@ class Task:
     @cached_property
     def term_counts(self) -> Counter[str]:
         return counted_terms(self.words) + Counter(self._joined_terms)
+
+    @cached_property
+    def stress(self) -> dict[str, float]:
+        """How much it makes of each term, by where and how often it has it."""
+        stress = {}
+        for term in without_filler(list(self.term_counts))[:_CONSIDERED_TERMS]:
+            count = self.term_counts[term]
+            where = (
+                _IN_TITLE if term in self.title_terms else 1 if term in self.prose_terms else _IN_CODE_ALONE
+            )
+            stress[term] = where * 2.5 * count / (count + 1.5) * (_NUMBER if term.isdigit() else 1)
+        return stress
 
     @cached_property
     def _joined_terms(self) -> list[str]:
@@ -141,14 +175,21 @@ class Task:
         return {name or flag.replace("-", "_") for name, flag in _KEYWORD_ARGUMENT.findall(self.words)}
 
     @cached_property
+    def is_surely_about_tests(self) -> bool:
+        return bool(_SURELY_TESTS.search(self.title))
+
+    @cached_property
     def is_about_tests(self) -> bool:
-        return bool(
-            (_FAULTY_TEST if len(self.text) > _REPORT_CHARACTERS else _ABOUT_TESTS).search(self.title)
-        )
+        is_brief = len(self.text) <= _REPORT_CHARACTERS
+        return self.is_surely_about_tests or (is_brief and bool(_ABOUT_TESTS.search(self.title)))
+
+    @cached_property
+    def is_surely_about_docs(self) -> bool:
+        return bool(_SURELY_DOCS.search(self.title))
 
     @cached_property
     def is_about_docs(self) -> bool:
-        return bool(_ABOUT_DOCS.search(self.title))
+        return self.is_surely_about_docs or bool(_ABOUT_DOCS.search(self.title))
 
     @cached_property
     def is_about_config(self) -> bool:

@@ -16,6 +16,10 @@ Profile = Literal["default", "full"]
 
 MAIN_TOOLS = ("context", "find", "outline", "show", "impact", "check")
 MORE = "more"
+_OFTEN_NEEDED = (
+    *("callers", "callees", "refs", "grep", "read", "map"),
+    *("where", "locate", "tests", "git_log", "note_add", "memory_add"),
+)
 
 ROOT = parameter("root", Annotated[str, Param("Another git work tree of this repository")])
 BUDGET = parameter("budget", Budget)
@@ -82,10 +86,10 @@ def _tool(operation: Operation) -> dict[str, Any]:
 
 
 def _more_tool(others: list[Operation]) -> dict[str, Any]:
-    names = ", ".join(operation.name for operation in others)
+    names = ", ".join(operation.name for operation in others if operation.name in _OFTEN_NEEDED)
     return {
         "name": MORE,
-        "description": f"Run another operation: {names}. Without one, list their arguments.",
+        "description": f"Run another operation, such as {names}. Without one, list them all.",
         "inputSchema": {
             "type": "object",
             "properties": {"operation": {"type": "string"}, "arguments": {"type": "object"}},
