@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import argparse
 import gzip
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 from subprocess import CalledProcessError
 
 import msgspec
-from trees import git
+from trees import git, git_folder
 
 from codeken.context.locate.files import OTHER, SOURCE, TEST, Sorts
 from codeken.context.locate.units import FUNCTION_KINDS
@@ -94,3 +96,23 @@ def edited_functions(source: Path, base: str, path: str, diff: str) -> list[str]
         ]
     ids = {symbol.id for symbol in edited}
     return list(dict.fromkeys(symbol.name for symbol in edited if symbol.parent not in ids))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description="Print a repository's newest commits as tasks, in JSON Lines."
+    )
+    parser.add_argument("repo", help="owner/name")
+    parser.add_argument("--repos", type=Path, required=True, help="holds its clone at owner+name")
+    parser.add_argument("--limit", type=int, default=100)
+    parser.add_argument("--code", action="store_true", help="only those whose answer is source or tests")
+    arguments = parser.parse_args()
+    tasks = commit_tasks(git_folder(arguments.repos, arguments.repo), arguments.repo)
+    sorts = Sorts(Config())
+    wanted = (task for task in tasks if not arguments.code or sorts.of(task.files[0]) != OTHER)
+    for task in islice(wanted, arguments.limit):
+        print(msgspec.json.encode(task).decode())
+
+
+if __name__ == "__main__":
+    main()

@@ -18,7 +18,6 @@ Seeds = Sequence[tuple[Symbol, float]]
 _KEPT = 60
 _FURTHER_SEEDS = 20
 _MOST_USERS = 40
-_MOST_OVERRIDES = 8
 
 
 def spread_down(graph: Graph, signal: str, seeds: Seeds, clues: Clues, steps: int = 1) -> None:
