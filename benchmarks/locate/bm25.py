@@ -1,4 +1,4 @@
-"""The baseline: BM25 over whole code files. It reads a task on standard input, and answers as `locate` does."""
+"""The baseline: BM25 over whole code files. It reads a task from its input, and answers as `locate` does."""
 
 from __future__ import annotations
 
