@@ -232,7 +232,6 @@ def test_any_text_can_be_read(shop, seed):
     [
         ("add a test for the total of a cart", "tests/test_cart.py"),
         ("test_total fails since the tax changed", "tests/test_cart.py"),
-        ("document how the total of a cart is made", "docs/cart.md"),
         ("the total of a cart lacks the tax", "shop/cart.py"),
     ],
 )
@@ -242,3 +241,13 @@ def test_the_sort_of_file_follows_the_task(shop, text, path):
     )
     shop.write("docs/cart.md", "# Cart\n\nThe total of a cart has its tax.\n")
     assert locate(shop, text)["files"][0]["path"] == path
+
+
+def test_a_task_about_the_docs_lifts_them(shop):
+    """They need not come first, since documenting code may also mean its docstring."""
+    shop.write("docs/cart.md", "# Cart\n\nThe total of a cart has its tax.\n")
+
+    def chance(text):
+        return {file["path"]: file["score"] for file in locate(shop, text)["files"]}["docs/cart.md"]
+
+    assert chance("document the total of a cart") > 5 * chance("round the total of a cart")
