@@ -4,6 +4,7 @@ import contextlib
 import io
 import json
 import os
+import socket
 import subprocess
 import sys
 import textwrap
@@ -107,6 +108,21 @@ def home(tmp_path_factory, monkeypatch):
     for name, value in environment.items():
         monkeypatch.setenv(name, str(value))
     return home
+
+
+@pytest.fixture
+def loopback_only(monkeypatch):
+    """For tests that lift KEN_OFFLINE."""
+    look_up = socket.getaddrinfo
+
+    def guarded(host, *rest, **options):
+        if host != "127.0.0.1":
+            pytest.fail(f"a test was about to reach {host}")
+        return look_up(host, *rest, **options)
+
+    monkeypatch.setattr(socket, "getaddrinfo", guarded)
+    for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
+        monkeypatch.delenv(name)
 
 
 @pytest.fixture

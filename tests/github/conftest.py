@@ -1,7 +1,6 @@
 """These tests lift KEN_OFFLINE, so they get a `gh` of their own and can reach nothing but loopback."""
 
 import os
-import socket
 import sys
 from datetime import timedelta
 
@@ -12,21 +11,7 @@ from codeken.github import reading
 
 
 @pytest.fixture(autouse=True)
-def loopback_only(monkeypatch):
-    look_up = socket.getaddrinfo
-
-    def guarded(host, *rest, **options):
-        if host != "127.0.0.1":
-            pytest.fail(f"a test was about to reach {host}")
-        return look_up(host, *rest, **options)
-
-    monkeypatch.setattr(socket, "getaddrinfo", guarded)
-    for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
-        monkeypatch.delenv(name)
-
-
-@pytest.fixture(autouse=True)
-def gh_logins(home, monkeypatch):
+def gh_logins(home, loopback_only, monkeypatch):
     """A folder with a file for each host that `gh` is logged in to. Like `gh`, it prefers the environment."""
     logins, program = home / "logins", home / "bin/gh"
     logins.mkdir()

@@ -1,8 +1,6 @@
 """These tests lift KEN_OFFLINE, so they can reach nothing but loopback, and no agent's real program."""
 
-import os
 import shutil
-import socket
 
 import pytest
 from model_server import ModelServer
@@ -13,17 +11,7 @@ from codeken.models.routes import chosen_route
 
 
 @pytest.fixture(autouse=True)
-def isolated(home, monkeypatch):
-    look_up = socket.getaddrinfo
-
-    def guarded(host, *rest, **options):
-        if host != "127.0.0.1":
-            pytest.fail(f"a test was about to reach {host}")
-        return look_up(host, *rest, **options)
-
-    monkeypatch.setattr(socket, "getaddrinfo", guarded)
-    for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
-        monkeypatch.delenv(name)
+def isolated(home, loopback_only, monkeypatch):
     (home / "bin").mkdir()
     (home / "bin/git").symlink_to(shutil.which("git"))
     monkeypatch.setenv("PATH", str(home / "bin"))
