@@ -14,16 +14,14 @@ _UNASKED = 0.6
 
 def scale(rows: Iterable[tuple[File, Signals]]) -> None:
     """Scores of words and history have no natural size, so each becomes a share of the best one."""
-    rows = list(rows)
+    shared = [(1 if file.sort == SOURCE or file.is_asked_for else _UNASKED, own) for file, own in rows]
     best: Signals = {}
-    for file, signals in rows:
-        share = 1 if file.sort == SOURCE or file.is_asked_for else _UNASKED
+    for share, signals in shared:
         for name, value in signals.items():
             if value * share > best.get(name, 0):
                 best[name] = value * share
     divisors = {name: best[name] if _is_unbounded(name) else 1 for name in best}
-    for file, signals in rows:
-        share = 1 if file.sort == SOURCE or file.is_asked_for else _UNASKED
+    for share, signals in shared:
         signals |= {name: value * share / divisors[name] for name, value in signals.items() if value}
 
 
