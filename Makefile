@@ -20,7 +20,9 @@ help:
 demo: $(VENV)/.package
 	@$(BIN)/python scripts/demo.py
 
+# Many tests start ken as a process. Where Python writes no bytecode, each would compile it anew.
 test: $(VENV)/.test
+	@$(BIN)/python -m compileall -q -x /prelude/ src
 	$(BIN)/python -m pytest -q --numprocesses auto
 
 test-browser: $(VENV)/.test $(VENV)/.browser

@@ -1,5 +1,7 @@
 """No repository drops out of an answer in silence, and each hint names its repository."""
 
+import json
+
 TWICE = "class A:\n    def add(self): ...\nclass B:\n    def add(self): ...\n"
 
 
@@ -18,7 +20,7 @@ def test_a_ref_that_is_ambiguous_next_door_is_listed(checkout, folder):
 
 def test_a_repository_whose_git_fails_makes_the_answer_partial(till, money, folder):
     def missing(*words):
-        return [one["repo"] for one in folder.json(*words)["unavailable"]]
+        return [one["repo"] for one in json.loads(folder.ken("--json", *words).out)["unavailable"]]
 
     money.git("branch", "release")
     assert missing("check") == missing("find", "add", "--path", "src") == []

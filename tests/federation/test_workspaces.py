@@ -105,7 +105,22 @@ def test_a_repository_that_is_gone_makes_the_answer_partial(till, money, folder)
     assert "till:till/receipts.py" in run.out
     assert "partial: money was not asked" in run.out
     assert names(till.json("find", "nothing_like_it", "--all"), "unavailable") == ["money"]
-    assert till.ken("repo", "verify").code == 1
+    verified = till.ken("repo", "verify")
+    assert verified.code == 1 and "1 of 2 are fresh" in verified.out
+
+
+def test_a_partial_answer_does_not_vouch_for_the_workspace(till, money, folder):
+    folder.json("repo", "scan")
+    assert till.ken("check", "--downstream").code == till.ken("index", "--all").code == 0
+    shutil.rmtree(money.root)
+    for words in (["check", "--downstream"], ["check", "--all"], ["index", "--all"]):
+        run = till.ken(*words)
+        assert run.code == 2 and "partial: money" in run.out
+
+
+def test_a_misspelt_repository_before_a_ref_gets_a_hint(till, money, folder):
+    run = folder.ken("show", "mony:add")
+    assert run.code == 1 and 'no repository "mony"; did you mean money?' in run.err
 
 
 def test_a_repository_with_a_broken_config_makes_the_answer_partial(till, money, folder):

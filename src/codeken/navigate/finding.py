@@ -109,9 +109,10 @@ def find_symbols(
     return Matches(best, len(folded) - len(best) + len(ranked) - len(wanted))
 
 
-def may_match(graph: Graph, query: str, way: str) -> bool:
-    """Whether any name matches in one of the ways EXACT, PREFIX, WORDS and PATH."""
-    return any(True for found in _Ways(graph, query).by_name(way) for _ in found)
+def closest_way(graph: Graph, query: str, among: Iterable[str]) -> str | None:
+    """The first in which any name matches, of some of the ways EXACT, PREFIX, WORDS and PATH."""
+    ways = _Ways(graph, query)
+    return next((way for way in among if any(True for found in ways.by_name(way) for _ in found)), None)
 
 
 def _best_first(
@@ -178,11 +179,12 @@ class _Ways:
             yield PARTIAL, self._by_some_terms()
 
     def by_name(self, way: str) -> list[Graded]:
+        is_plain = self._is_one_word and self._query.isascii()
+        if way == EXACT:
+            return [self._exact()] if is_plain else [self._exact(), self._mentioned()]
+        if is_plain and not names.is_spelt_anywhere(self._graph, self._last):
+            return [self._by_words()] if way == WORDS else []
         return {
-            EXACT: [
-                self._exact(),
-                *([] if self._is_one_word and self._query.isascii() else [self._mentioned()]),
-            ],
             PREFIX: [self._by_prefix()],
             WORDS: [self._by_words(), self._by_part()],
             PATH: [self._by_path()],

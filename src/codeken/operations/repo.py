@@ -9,7 +9,7 @@ from codeken.core.git import find_root
 from codeken.federation import registry
 from codeken.federation.checkouts import DEPTH, checkouts_in
 from codeken.federation.members import Member
-from codeken.operations import Group, Param, Session, Surface, operation
+from codeken.operations import Group, Page, Param, Session, Surface, operation
 from codeken.operations._output import failure_text
 from codeken.operations._registry import InProject, InWorkspace, Listed, Repositories, write_repositories
 from codeken.store.registry import Entry
@@ -70,10 +70,17 @@ def repo_list(
     return Repositories(chosen, [Listed.of(entry) for entry in entries])
 
 
+def write_verified(result: Repositories, page: Page) -> None:
+    write_repositories(result, page)
+    if result.repositories:
+        fresh = sum(not one.problem for one in result.repositories)
+        page.line(f"{fresh:,} of {len(result.repositories):,} are fresh and can be asked")
+
+
 @operation(
     group=Group.WORKSPACES,
     example="ken repo verify",
-    text=write_repositories,
+    text=write_verified,
     exit_code=lambda result: int(any(one.problem for one in result.repositories)),
     surfaces=Surface.PERSON,
     needs_graph=False,

@@ -5,17 +5,30 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 
 from codeken.core.symbols import Symbol
-from codeken.store.graph import IN_LIST, SYMBOL_COLUMNS, Graph, as_list, with_files
+from codeken.store.by_path import Table
+from codeken.store.graph import IN_LIST, SYMBOL_COLUMNS, Graph, as_list, by_file, with_files
 
 _LAST_CHARACTER = "\U0010ffff"
 # SQLite refuses a LIKE pattern of 50,000 bytes, and no name or path comes near this.
 _LONGEST_PIECE = 4096
+_SPELLINGS = Table(
+    f"""
+    SELECT f.path, lower(f.path || ' ' || group_concat(s.short_name, ' ')) FROM {by_file("symbols")}
+    WHERE {{}} GROUP BY f.id
+    """
+)
 
 
 def _holding(piece: str) -> str:
     """A LIKE pattern in which the user's text stays text."""
     escaped = piece[:_LONGEST_PIECE].replace("\\", "\\\\").replace("%", "\\%").replace("_", "\\_")
     return f"%{escaped}%"
+
+
+def is_spelt_anywhere(graph: Graph, piece: str) -> bool:
+    """Whether a path or a short name holds this ASCII text. A process that stays alive asks no SQL for it."""
+    piece = piece.lower()
+    return any(piece in spellings for spellings in graph.by_path.get(_SPELLINGS).values())
 
 
 def names_starting_with(graph: Graph, prefix: str) -> list[str]:

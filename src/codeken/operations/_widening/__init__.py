@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Annotated, Any
 
 from codeken.core.errors import KenError
+from codeken.core.suggest import nearest
 from codeken.operations._operation import Operation, Surface
 from codeken.operations._parameters import Param, parameter
 from codeken.operations._session import Session
@@ -119,6 +120,7 @@ def _members(
     if scope.get("repo") or scope.get("project"):
         return _within(every, named, scope, session, bool(given.get("downstream")))
     chosen = [member for member in every if member.name in named]
+    _warn_of_misspelt(session, named, [member.name for member in every])
     if root and is_plain and not chosen:
         if given.get("downstream"):
             unregistered = Member(root.name + "+" * any(member.name == root.name for member in every), root)
@@ -127,6 +129,12 @@ def _members(
         if not needs_others:
             return [], []
     return chosen or every, every
+
+
+def _warn_of_misspelt(session: Session, named: list[str], known: list[str]) -> None:
+    for name in named:
+        if name not in known and (meant := nearest(name, known, cutoff=0.75)):
+            session.warn(f'there is no repository "{name:.60}"; did you mean {meant}?')
 
 
 def _within(

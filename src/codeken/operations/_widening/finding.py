@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from codeken.core.symbols import MINOR_KINDS
@@ -15,15 +15,18 @@ _BY_NAME = (EXACT, PREFIX, WORDS, PATH)
 
 def answers_to_find(
     members: list[Member],
-    has_a_name: Callable[[Member, str], bool],
+    closest_way: Callable[[Member, Sequence[str]], str | None],
     ask: Callable[[Member], Answer | None],
     limit: int,
 ) -> list[Answer]:
     """Those with the closest names are asked first, until no other could get onto the list."""
     answers: dict[Member, Answer | None] = {}
+    closest = {member: closest_way(member, [EXACT]) for member in members}
     for place, way in enumerate(_BY_NAME):
         good_enough = _BY_NAME[: place + 1]
-        for member in [one for one in members if one not in answers and has_a_name(one, way)]:
+        if way == PREFIX:
+            closest = {one: closest_way(one, _BY_NAME[1:]) for one in members if one not in answers}
+        for member in [one for one, own in closest.items() if one not in answers and own in good_enough]:
             answers[member] = ask(member)
             if sum(bool(_matches(one, good_enough)) for one in answers.values()) > limit:
                 break

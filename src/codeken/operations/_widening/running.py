@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import sqlite3
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from copy import copy
 from functools import partial
@@ -27,6 +27,8 @@ from codeken.operations._widening.refusals import Unavailable, candidates_in, wh
 T = TypeVar("T")
 
 _CROSSING = frozenset({"callers", "impact", "tests", "dead", "github_pr", "links", "ask"})
+_VOUCHING = frozenset({"check", "cycles", "docs", "github_review", "index"})
+"""A script takes their success to mean that all is well everywhere, which a partial answer cannot say."""
 _BY_RELEVANCE = {"locate": None, "context": 4000, "digest": 2000}
 """With the budget that each has by default."""
 # A repository with less of the relevance than this would get too few tokens to be of use.
@@ -78,7 +80,13 @@ class Widening:
     def _exit_code(self, merged: Merged) -> int:
         """Errors anywhere are a negative answer. Finding nothing is one only if that is so everywhere."""
         codes = [self._narrow.exit_code(answer.result) for answer in merged.answers]
-        return max(codes) if self._narrow.name in ("check", "cycles", "docs", "github_review") else min(codes)
+        if self._narrow.name not in _VOUCHING:
+            return min(codes)
+        if max(codes) or not merged["unavailable"]:
+            return max(codes)
+        missing = ", ".join(one.repo for one in merged["unavailable"])
+        self._session.warn(f"the answer is partial; mend {missing}, or pick the others with --repo")
+        return KenError.exit_code
 
     def _run(self, arguments: dict[str, Any]) -> Merged:
         with one_flush(), ExitStack() as stack:
@@ -120,19 +128,19 @@ class Widening:
         return {"concepts": shared[: arguments["limit"]], "total": len(shared), "unavailable": unavailable}
 
     def _found(self, arguments: dict[str, Any]) -> list[Answer]:
-        from codeken.navigate.finding import may_match
+        from codeken.navigate.finding import closest_way
         from codeken.operations._widening.finding import answers_to_find
 
-        def has_a_name(member: Member, way: str) -> bool:
-            def look(session: Session) -> bool:
-                return may_match(session.repository.graph, arguments["query"][:_PROBED_LENGTH], way)
+        def closest_in(member: Member, ways: Sequence[str]) -> str | None:
+            def look(session: Session) -> str | None:
+                return closest_way(session.repository.graph, arguments["query"][:_PROBED_LENGTH], ways)
 
-            return bool(self._in(member, lambda session: session.consult(partial(look, session))))
+            return self._in(member, lambda session: session.consult(partial(look, session)))
 
         def ask(member: Member) -> Answer | None:
             return self._in(member, partial(self._answer, member, self._given_to(member)))
 
-        return answers_to_find(self._members, has_a_name, ask, arguments["limit"])
+        return answers_to_find(self._members, closest_in, ask, arguments["limit"])
 
     def _answers(self, arguments: dict[str, Any]) -> Iterator[Answer]:
         is_weighed = (

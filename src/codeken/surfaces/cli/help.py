@@ -6,7 +6,15 @@ from codeken.operations import Group, Operation, Page
 from codeken.operations._page import Line
 from codeken.operations._parameters import Parameter
 from codeken.operations._widening import SCOPE_FLAGS
-from codeken.surfaces.cli.commands import COMMON_FLAGS, all_commands, commands_named, common_flags_of
+from codeken.surfaces.cli.commands import (
+    BUDGET,
+    COMMON_FLAGS,
+    REFRESH,
+    all_commands,
+    commands_named,
+    common_flags_of,
+)
+from codeken.surfaces.wrapping import FLAGS
 
 
 def overview() -> list[Line]:
@@ -35,9 +43,7 @@ def command_help(operation: Operation) -> list[Line]:
     if operation.details:
         page.line(f"\n{operation.details}")
     _write_parameters(page, "Arguments", list(operation.parameters.values()))
-    common = [
-        flag for flag in common_flags_of(operation) if operation.can_be_widened or flag not in SCOPE_FLAGS
-    ]
+    common = [flag for flag in common_flags_of(operation) if _has_effect(flag, operation)]
     _write_parameters(page, "Common flags", common)
     page.heading("\nExample")
     page.line(f"  {operation.example}")
@@ -45,6 +51,13 @@ def command_help(operation: Operation) -> list[Line]:
     if others := [f"ken {other.command}" for other in siblings if other is not operation]:
         page.line(f"\nSee also: {', '.join(others)}")
     return page.fitted(None)
+
+
+def _has_effect(flag: Parameter, operation: Operation) -> bool:
+    if flag in SCOPE_FLAGS:
+        return operation.can_be_widened
+    # A wrapped program's output comes from no graph, and keeps every failure.
+    return operation.name not in FLAGS or flag not in (REFRESH, BUDGET)
 
 
 def usage(operation: Operation) -> str:
