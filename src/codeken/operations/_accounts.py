@@ -17,7 +17,7 @@ AllProjects = Annotated[bool, Param("Cover every project, and not this one alone
 
 def selected(session: Session, since: str | None, all_projects: bool) -> Selection:
     """Outside any project, as in the home folder, a person gets them all."""
-    root = session.root if session.surface is Surface.MCP else session.root_if_any
+    root = session.root if session.surface in Surface.SERVED else session.root_if_any
     return Selection(None if all_projects else root, parse_time(since) if since else 0)
 
 

@@ -36,10 +36,13 @@ class Surface(Flag):
     CLI = auto()
     PYTHON = auto()
     MCP = auto()
+    WEB = auto()
 
     PERSON = CLI | PYTHON
     """The surfaces that give an agent no power that it lacks already."""
-    ALL = CLI | PYTHON | MCP
+    SERVED = MCP | WEB
+    """Those that answer a client, which gets nothing that spends, erases or shows other projects."""
+    ALL = PERSON | SERVED
 
 
 # Their output is one document, or they spend on one graph.
@@ -90,7 +93,7 @@ class Operation:
 
     def on(self, surface: Surface) -> Operation:
         """As a surface offers it."""
-        if surface is not Surface.MCP:
+        if surface not in Surface.SERVED:
             return self
         offered = copy(self)
         offered.parameters = {
@@ -126,9 +129,9 @@ class Operation:
         for name, parameter in self.parameters.items():
             value = given.get(name)
             label = parameter.label if surface is Surface.CLI else f"`{name}`"
-            if value is not None and parameter.declared.spends and surface is Surface.MCP:
+            if value is not None and parameter.declared.spends and surface in Surface.SERVED:
                 raise KenError(f"{label} asks a model, which only the user may do")
-            if value is not None and parameter.declared.is_personal and surface is Surface.MCP:
+            if value is not None and parameter.declared.is_personal and surface in Surface.SERVED:
                 raise KenError(f"{label} is not offered to agents; ask the user to run it")
             if value is None and parameter.required:
                 raise KenError(f"{self.command} needs {label}; for example: {self.example}")
@@ -154,15 +157,15 @@ def operation(
     text: Writes the result's text form. Without it, the result prints as JSON.
     exit_code: Gives 1 for a result that is a negative answer. Raising NotFoundError does so too.
     writes: It changes something of the user's. The graph is derived, so it does not count.
-    surfaces: By default all, except that MCP gets no operation that writes or streams.
+    surfaces: By default all, except that MCP and the web get no operation that writes or streams.
     needs_graph: It runs on a fresh graph, inside one snapshot. Otherwise nothing is opened for it.
     streams: The function yields records, each printed as it comes and never cut. `text` gets one at a time.
     sends_bodies: It consults `session.ledger`, so surfaces offer `session` and `fresh` with it.
     """
     if surfaces is None:
         surfaces = Surface.PERSON if writes or streams else Surface.ALL
-    if streams and Surface.MCP in surfaces:
-        raise TypeError("a stream has no bound, so it cannot be an MCP answer")
+    if streams and surfaces & Surface.SERVED:
+        raise TypeError("a stream has no bound, so it cannot be a server's answer")
     return lambda function: Operation(
         function,
         group=group,

@@ -125,7 +125,7 @@ def cost(
     """
     if statusline and agent:
         raise KenError("--statusline covers every agent; leave --agent out")
-    spans_all = all_projects or (by == "project" and session.surface is not Surface.MCP)
+    spans_all = all_projects or (by == "project" and session.surface not in Surface.SERVED)
     selection, prices, reading = selected(session, since, spans_all), Prices(session.config.prices), Reading()
     tally = Tally(by, selection, prices)
     bar = Statusline(selection, _hosts_session(session), prices) if statusline else None
