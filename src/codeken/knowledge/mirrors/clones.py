@@ -103,11 +103,14 @@ def _run(scratch: Path, deadline: float, *arguments: str) -> str:
 
 def _wait(process: subprocess.Popen[bytes], scratch: Path, deadline: float) -> None:
     try:
-        while process.poll() is None:
-            if _downloaded(scratch) > _MAX_DOWNLOAD_BYTES:
-                raise KenError("one commit of it is over 256 MB; clone it yourself, and add a folder of it")
+        is_done = False
+        while not is_done:
             with suppress(subprocess.TimeoutExpired):
                 process.wait(min(seconds_until(deadline), 0.1))
+            # It is measured once more after git ends, so the limit does not depend on the network's speed.
+            is_done = process.poll() is not None
+            if _downloaded(scratch) > _MAX_DOWNLOAD_BYTES:
+                raise KenError("one commit of it is over 256 MB; clone it yourself, and add a folder of it")
     finally:
         if process.poll() is None:
             _end(process)
