@@ -1,8 +1,10 @@
 import datetime
 import ipaddress
 import os
+import random
 import shutil
 import ssl
+import subprocess
 import threading
 import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -13,6 +15,7 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
 from codeken.core.tokens import estimate
+from codeken.knowledge.mirrors import clones, pages
 from codeken.surfaces.mcp.tools import offered, tool_list
 
 PAGE = b"""<html><head><title>T</title><script>track()</script></head><body><nav>Menu</nav>
@@ -23,7 +26,7 @@ HTML = {"Content-Type": "text/html", "ETag": '"one"', "Last-Modified": "Wed, 01 
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         self.server.requests.append(dict(self.headers))
-        status, headers, body = self.server.pages.get(self.path, (404, {}, b""))
+        status, headers, body = self.server.pages.get(self.path) or self.ask_git()
         if self.path == "/slow":
             self.server.released.wait(10)
             return
@@ -34,6 +37,30 @@ class Handler(BaseHTTPRequestHandler):
             self.send_header(name, value)
         self.end_headers()
         self.wfile.write(body)
+
+    def do_POST(self):
+        self.do_GET()
+
+    def ask_git(self):
+        path, _, query = self.path.partition("?")
+        if ".git/" not in path:
+            return 404, {}, b""
+        environment = {
+            "PATH": os.environ["PATH"],
+            "GIT_PROJECT_ROOT": str(self.server.folder),
+            "GIT_HTTP_EXPORT_ALL": "1",
+            "GIT_PROTOCOL": self.headers.get("Git-Protocol", ""),
+            "REQUEST_METHOD": self.command,
+            "PATH_INFO": path,
+            "QUERY_STRING": query,
+            "CONTENT_TYPE": self.headers.get("Content-Type", ""),
+        }
+        sent = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        self.server.fetches += b"command=fetch" in sent
+        reply = subprocess.run(["git", "http-backend"], input=sent, env=environment, capture_output=True)
+        head, _, body = reply.stdout.partition(b"\r\n\r\n")
+        headers = dict(line.split(": ", 1) for line in head.decode().splitlines())
+        return int(headers.pop("Status", "200")[:3]), headers | {"Content-Length": str(len(body))}, body
 
     def log_message(self, *arguments):
         pass
@@ -61,6 +88,7 @@ def site(tmp_path, monkeypatch, loopback_only):
         server.socket = context.wrap_socket(server.socket, server_side=True)
         server.url = f"https://127.0.0.1:{server.server_port}"
         server.pages, server.requests = {"/tax.html": (200, HTML, PAGE)}, []
+        server.folder, server.fetches = tmp_path, 0
         server.released = threading.Event()
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield server
@@ -71,6 +99,15 @@ def site(tmp_path, monkeypatch, loopback_only):
 @pytest.fixture
 def specs(folder):
     return folder.write({"tax.md": "# Tax\nThe cart total rounds to a farthing.\n", "sub/b.txt": "Other\n"})
+
+
+@pytest.fixture
+def served(specs, site, tmp_path, monkeypatch):
+    """The URL of `specs` as a git repository."""
+    monkeypatch.setenv("GIT_SSL_CAINFO", str(tmp_path / "site.pem"))
+    specs.git("init", "--quiet", "--initial-branch", "main")
+    specs.commit()
+    return f"{site.url}/{specs.root.name}/.git"
 
 
 def states(repo, *command):
@@ -152,6 +189,47 @@ def test_a_git_source_follows_its_ref_and_runs_no_hook(repo, specs, tmp_path, ho
     assert repo.json("source", "show", "specs", "tax.md")["text"] == "Now a groat."
 
 
+def test_git_over_https_is_anonymous_and_fetches_only_a_moved_ref(repo, specs, site, served, home):
+    (home / ".netrc").write_text("default login me password hunter2\n")
+    (home / ".gitconfig").write_text("[http]\nextraHeader = Cookie: id=1\n")
+    assert repo.ken("source", "add", served, "--as", "specs").code == 0
+    assert repo.json("source", "show", "specs")["files"] == ["sub/b.txt", "tax.md"]
+    assert states(repo, "sync") == {"specs": "unchanged"} and site.fetches == 1
+    specs.write("tax.md", "Now a groat.\n").commit()
+    assert states(repo, "sync") == {"specs": "updated"} and site.fetches == 2
+    assert repo.json("source", "show", "specs", "tax.md")["text"] == "Now a groat."
+    assert not {"Cookie", "Authorization"} & {name for request in site.requests for name in request}
+    assert {request["User-Agent"] for request in site.requests} == {"git/codeken"}
+
+
+def test_git_refuses_a_redirect_a_login_and_an_unknown_certificate(repo, site, served, monkeypatch):
+    start = "/info/refs?service=git-upload-pack"
+    site.pages[f"/moved.git{start}"] = (302, {"Location": served + start, "Content-Length": "0"}, b"")
+    site.pages[f"/private.git{start}"] = (401, {"WWW-Authenticate": "Basic", "Content-Length": "0"}, b"")
+    assert "302" in repo.ken("source", "add", f"{site.url}/moved.git").err
+    assert "could not read Username" in repo.ken("source", "add", f"{site.url}/private.git").err
+    monkeypatch.delenv("GIT_SSL_CAINFO")
+    assert "certificate" in repo.ken("source", "add", served).err
+    assert len(site.requests) == 2 and not (repo.root / "ken.toml").exists()
+
+
+def test_a_source_that_outgrows_a_limit_keeps_its_last_copy(repo, specs, served, monkeypatch):
+    repo.ken("source", "add", served, "--as", "cloned")
+    repo.ken("source", "add", specs.root, "--as", "local")
+    noise = random.Random(1).randbytes(4000).hex()
+    specs.write({"a.md": noise[:4000], "b.md": noise[4000:]}).commit()
+    with monkeypatch.context() as lowered:
+        lowered.setattr(pages, "MAX_TOTAL_BYTES", 6000)
+        run = repo.ken("source", "sync")
+        assert run.code == 1 and run.out.count("(the last copy is kept): its files hold over 32 MB") == 2
+    with monkeypatch.context() as lowered:
+        lowered.setattr(clones, "_MAX_DOWNLOAD_BYTES", 3000)
+        assert "over 256 MB" in repo.ken("source", "sync", "cloned").out
+    for name in ("cloned", "local"):
+        assert repo.json("source", "show", name)["files"] == ["sub/b.txt", "tax.md"]
+    assert states(repo, "sync") == {"cloned": "updated", "local": "updated"}
+
+
 def test_a_folder_is_mirrored_without_credentials_or_links(repo, specs, tmp_path):
     (tmp_path / "private.md").write_text("private")
     (specs.root / "link.md").symlink_to(tmp_path / "private.md")
@@ -210,7 +288,7 @@ def test_covers_makes_a_document_dated_by_its_last_change(shop, specs):
     assert shop.json("docs", "checkout")["documents"] == []
     file.touch()
     shop.ken("source", "sync")
-    assert "source tax  1 commit since 2020-09-13" in shop.ken("docs", "--stale").out
+    assert "@source:tax  1 commit since 2020-09-13" in shop.ken("docs", "--stale").out
     file.write_text("New rules\n")
     shop.ken("source", "sync")
     assert shop.ken("docs", "--stale").code == 0

@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable
 from pathlib import Path
 
+from codeken.core.config.remote_sources import SOURCE_SCOPE
 from codeken.core.errors import KenError
 from codeken.index.listing import DEPENDENCY_FOLDERS
 
@@ -55,4 +56,6 @@ def checked_name(name: str, what: str) -> str:
     """It stands before the colon of a ref, so it holds none."""
     if not _NAME.fullmatch(name) or len(name) > _LONGEST_NAME or {".", ".."} & set(name.split("/")):
         raise KenError(f'"{name:.60}" cannot name a {what}; use letters, digits and . @ + - _ /')
+    if name == SOURCE_SCOPE:
+        raise KenError(f'"{name}" cannot name a {what}, since refs to remote sources start so; pick another')
     return name

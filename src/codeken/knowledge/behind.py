@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import os
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from functools import cache
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, partial
 from typing import NamedTuple
 
 from codeken.core.documents import ANY_CLAIM, Claim
 from codeken.core.git import Git
+from codeken.core.times import iso_time
 from codeken.index import reading
 from codeken.index.repository import Repository
 from codeken.index.views import differing_paths
@@ -40,6 +41,10 @@ class _History(NamedTuple):
     edits: dict[str, list[tuple[_Edit, int]]]
     """By path, newest first. Each has a bit set for every document that was committed with it or after it."""
 
+    def edits_after(self, place: int, path: str) -> list[_Edit]:
+        """Those that came after the document with this bit."""
+        return [edit for edit, seen_by in self.edits[path] if not seen_by >> place & 1]
+
 
 def documents_behind(
     repository: Repository, git: Git, library: Library, only: Sequence[str] | None = None
@@ -59,20 +64,39 @@ def documents_behind(
     edited, symbols = Files(history.edits), _SymbolHistory(repository, git)
     found = []
     for place, coverage in enumerate(coverages):
-        refs: dict[Claim, list[str]] = defaultdict(list)
-        commits: set[str] = set()
-        for path, claim in coverage.claims_among(edited) if coverage.path in history.last_commits else ():
-            later = [edit for edit, seen_by in history.edits[path] if not seen_by >> place & 1]
-            if counted := symbols.edits_of(claim.anchor, later) if claim.anchor else later:
-                commits.update(edit.commit for edit in counted)
-                refs[claim].append(f"{path}#{claim.anchor}" if claim.anchor else path)
-        if commits:
-            claims = sorted(refs, key=lambda claim: claim.line)
-            ties = [Tie(claim.how, claim.written, claim.line, refs[claim]) for claim in claims]
-            found.append(
-                Behind(Document.of(coverage, ties), len(commits), history.last_commits[coverage.path])
-            )
+        if last_commit := history.last_commits.get(coverage.path):
+            commits, ties = _changes(coverage, edited, partial(history.edits_after, place), symbols)
+            if commits:
+                found.append(Behind(Document.of(coverage, ties), commits, last_commit))
     return sorted(found, key=lambda behind: -behind.commits)
+
+
+def changes_since(repository: Repository, git: Git, coverage: Coverage, time: int) -> tuple[int, list[Tie]]:
+    """For a document that has a date and no commit: the later commits of its code, and its ties to that."""
+    if git.head() is None:
+        return 0, []
+    listing = git.run("rev-list", f"--since={iso_time(time)}", "--timestamp", "HEAD", "--").decode()
+    later = [commit for seconds, commit in map(str.split, listing.splitlines()) if int(seconds) > time]
+    by_path: dict[str, list[_Edit]] = defaultdict(list)
+    for edits in _edits(git, later).values():
+        for edit in edits:
+            by_path[edit.path].append(edit)
+    return _changes(coverage, Files(by_path), by_path.__getitem__, _SymbolHistory(repository, git))
+
+
+def _changes(
+    coverage: Coverage, edited: Files, edits_of: Callable[[str], list[_Edit]], symbols: _SymbolHistory
+) -> tuple[int, list[Tie]]:
+    """How many commits the edits of its code are in, and its ties to that code."""
+    refs: dict[Claim, list[str]] = defaultdict(list)
+    commits: set[str] = set()
+    for path, claim in coverage.claims_among(edited):
+        edits = edits_of(path)
+        if counted := symbols.edits_of(claim.anchor, edits) if claim.anchor else edits:
+            commits.update(edit.commit for edit in counted)
+            refs[claim].append(f"{path}#{claim.anchor}" if claim.anchor else path)
+    claims = sorted(refs, key=lambda claim: claim.line)
+    return len(commits), [Tie(claim.how, claim.written, claim.line, refs[claim]) for claim in claims]
 
 
 def is_shallow(git: Git) -> bool:

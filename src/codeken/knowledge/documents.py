@@ -70,18 +70,33 @@ def documents_for(repository: Repository, view: View, symbols: Iterable[Symbol])
     A link to a class governs its members too. A link to a member does not govern its class or file, so pass
     the members along where those stand for them. For a removed symbol, pass a view that still has it.
     """
+    by_path = _ids_by_path(symbols)
+    files, found = Files(by_path), []
+    for coverage in Library(view).sharing(ANY_COVERS, *map(naming, files.by_name)) if by_path else ():
+        if ties := _ties_among(view, coverage, files, by_path):
+            found.append(Document.of(coverage, ties))
+    return sorted(found, key=lambda document: document.retired)
+
+
+def ties_to(view: View, coverage: Coverage, symbols: Iterable[Symbol]) -> list[Tie]:
+    """The ways in which one document governs any of the symbols."""
+    by_path = _ids_by_path(symbols)
+    return _ties_among(view, coverage, Files(by_path), by_path)
+
+
+def _ids_by_path(symbols: Iterable[Symbol]) -> dict[str, set[int]]:
     by_path: dict[str, set[int]] = defaultdict(set)
     for symbol in symbols:
         by_path[symbol.path].add(symbol.id)
-    files, found = Files(by_path), []
-    for coverage in Library(view).sharing(ANY_COVERS, *map(naming, files.by_name)) if by_path else ():
-        refs: dict[Claim, list[str]] = defaultdict(list)
-        for path, claim in coverage.claims_among(files):
-            refs[claim] += _governed(view, claim, path, by_path[path])
-        claims = sorted((claim for claim in refs if refs[claim]), key=lambda claim: claim.line)
-        if claims:
-            found.append(Document.of(coverage, [_tie(claim, refs[claim]) for claim in claims]))
-    return sorted(found, key=lambda document: document.retired)
+    return by_path
+
+
+def _ties_among(view: View, coverage: Coverage, files: Files, by_path: dict[str, set[int]]) -> list[Tie]:
+    refs: dict[Claim, list[str]] = defaultdict(list)
+    for path, claim in coverage.claims_among(files):
+        refs[claim] += _governed(view, claim, path, by_path[path])
+    claims = sorted((claim for claim in refs if refs[claim]), key=lambda claim: claim.line)
+    return [_tie(claim, refs[claim]) for claim in claims]
 
 
 def all_documents(library: Library) -> list[Document]:

@@ -154,9 +154,7 @@ def _take(entry: _Entry, facts: DocumentFacts) -> None:
         problem = "`covers` must be a glob or a list of globs, such as [shop/*.py]"
         facts.faults += [Fault(line, problem) for text, line in entry.values if text is None]
         for text, line in texts:
-            for glob in _globs_in(text):
-                target, _, anchor = glob.partition("#") if re.search(r"\.\w+#", glob) else (glob, "", "")
-                facts.claims.append(Claim(COVERS, target, line, anchor))
+            facts.claims += covers_claims(text, line)
     elif entry.key not in _TEXT_KEYS:
         # Site generators have a `cover` too, but theirs is a picture.
         if any(
@@ -166,6 +164,13 @@ def _take(entry: _Entry, facts: DocumentFacts) -> None:
     elif texts:
         joined = " ".join(", ".join(text for text, _ in texts).split())
         setattr(facts, _TEXT_KEYS[entry.key], joined[:_LONGEST_VALUE])
+
+
+def covers_claims(text: str, line: int) -> Iterator[Claim]:
+    """What one value of `covers` says."""
+    for glob in _globs_in(text):
+        target, _, anchor = glob.partition("#") if re.search(r"\.\w+#", glob) else (glob, "", "")
+        yield Claim(COVERS, target, line, anchor)
 
 
 def _globs_in(text: str) -> Iterator[str]:

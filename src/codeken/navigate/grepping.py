@@ -91,9 +91,15 @@ def _hits_in(repository: Repository, path: str, search: Search) -> list[Hit]:
     if source is None:
         return []
     return [
-        Hit(path, number, _shortened(line, search), SymbolData.of(innermost(source.symbols, number)))
-        for number, line in _matching_lines(without_key_blocks(source.text).encode(), search)
+        Hit(path, number, line, SymbolData.of(innermost(source.symbols, number)))
+        for number, line in hits_in_text(source.text, search)
     ]
+
+
+def hits_in_text(text: str, search: Search) -> Iterator[tuple[int, str]]:
+    """The number and the text of each line that matches."""
+    for number, line in _matching_lines(without_key_blocks(text).encode(), search):
+        yield number, _shortened(line, search)
 
 
 def _matching_lines(data: bytes, search: Search) -> Iterator[tuple[int, bytes]]:

@@ -3,9 +3,9 @@ from __future__ import annotations
 from typing import Annotated
 
 import msgspec
-from msgspec.structs import asdict, replace
+from msgspec.structs import asdict
 
-from codeken.core.errors import KenError
+from codeken.core.errors import KenError, NotFoundError
 from codeken.core.git import Git
 from codeken.core.symbols import FILE_KIND, Symbol
 from codeken.knowledge.behind import documents_behind, is_shallow
@@ -21,7 +21,15 @@ from codeken.knowledge.documents import (
     mentions_of,
 )
 from codeken.knowledge.faults import documents_to_examine, faults_of
-from codeken.knowledge.mirrors.governing import SourceDocument, commits_since, source_documents
+from codeken.knowledge.mirrors.governing import (
+    SourceDocument,
+    all_sources,
+    coverings,
+    sources_behind,
+    sources_for,
+    third_party_note,
+)
+from codeken.knowledge.mirrors.refs import is_source_ref, place_named, ref_to
 from codeken.navigate.refs import folder_named, resolve
 from codeken.navigate.wording import clipped, some_of
 from codeken.operations import Group, Page, Param, Ref, Session, counted, operation
@@ -133,7 +141,7 @@ def _last_change(document: StaleDocument) -> str:
 
 def _about(document: Document) -> str:
     if isinstance(document, SourceDocument | StaleSource):
-        return f"(third-party; changed {document.changed[:10]})"
+        return third_party_note(document.changed)
     about = [f"{key}: {value}" for key in ("owner", "status") if (value := getattr(document, key))]
     return f"({'; '.join(about)})" if about else ""
 
@@ -157,9 +165,8 @@ def docs(
     """
     library = Library(session.repository.work_tree())
     found = _about_ref(session, library, ref) if ref else _everything(session, library)
-    sources = _covering_sources(session, library, found.subject)
     if not stale:
-        return replace(found, documents=[*found.documents, *sources])
+        return found
     git = Git.at(session.root)
     if git is None:
         raise KenError(f"{session.root} is not in git, so there are no commits to count; leave out --stale")
@@ -168,34 +175,33 @@ def docs(
         StaleDocument(**asdict(behind.document), commits=behind.commits, last_commit=behind.last_commit)
         for behind in documents_behind(session.repository, git, library, only)
     ]
-    for source in sources:
-        commits, ties = commits_since(git, source)
-        if commits:
-            documents.append(
-                StaleSource(**asdict(replace(source, governs=ties)), commits=commits, last_commit="")
-            )
+    documents += [
+        StaleSource(**asdict(source), commits=commits, last_commit="")
+        for source, commits in sources_behind(session.repository, git, library)
+        if only is None or source.path in only
+    ]
     return Docs(documents, [], found.problems, found.subject, is_shallow(git))
 
 
-def _covering_sources(session: Session, library: Library, subject: str) -> list[SourceDocument]:
-    """`subject` is a ref, a folder with its `/`, or empty for everything."""
-    if not session.config.source:
-        return []
-    paths = [
-        path
-        for path in library.paths
-        if subject in ("", "./", path)
-        or subject.startswith(f"{path}#")
-        or (subject.endswith("/") and path.startswith(subject))
-    ]
-    return list(source_documents(session.root, session.config, paths))
-
-
 def _everything(session: Session, library: Library) -> Docs:
-    return Docs(all_documents(library), [], _problems(session, documents_to_examine(library)))
+    repository = session.repository
+    examined = [*documents_to_examine(library), *(one.coverage for one in coverings(repository, library))]
+    return Docs(
+        [*all_documents(library), *all_sources(repository, library)], [], _problems(session, examined)
+    )
+
+
+def _about_source(session: Session, library: Library, ref: str) -> Docs:
+    subject = ref_to(place_named(session.root, session.config, ref).source)
+    found = [one for one in all_sources(session.repository, library) if one.path == subject]
+    if not found:
+        raise NotFoundError(f"{subject} covers no code; `ken source add --covers` says what it documents")
+    return Docs([*found], subject=subject)
 
 
 def _about_ref(session: Session, library: Library, ref: str) -> Docs:
+    if is_source_ref(ref):
+        return _about_source(session, library, ref)
     repository = session.repository
     folder = folder_named(repository.graph, ref)
     if folder is not None:
@@ -205,7 +211,7 @@ def _about_ref(session: Session, library: Library, ref: str) -> Docs:
         problems = _problems(session, [coverage])
         return Docs([describe(library, coverage)], mentions_in(coverage), problems, symbol.path)
     symbols = _with_members(repository.graph, symbol)
-    documents = documents_for(repository, library.view, symbols)
+    documents = _governing(session, library, symbols)
     return Docs(documents, mentions_of(library, symbols), [], symbol.ref)
 
 
@@ -214,11 +220,16 @@ def _about_folder(session: Session, library: Library, folder: str) -> Docs:
     prefix = f"{folder}/" if folder else ""
     graph = session.repository.graph
     symbols = [symbol for path in paths_under(graph, folder) for symbol in graph.symbols_in(path)]
-    documents = {one.path: one for one in documents_for(session.repository, library.view, symbols)}
+    documents = {one.path: one for one in _governing(session, library, symbols)}
     everything = _everything(session, library)
     documents |= {one.path: one for one in everything.documents if one.path.startswith(prefix)}
     problems = [problem for problem in everything.problems if problem.path.startswith(prefix)]
     return Docs([documents[path] for path in sorted(documents)], [], problems, prefix or "./")
+
+
+def _governing(session: Session, library: Library, symbols: list[Symbol]) -> list[Document]:
+    repository, view = session.repository, library.view
+    return [*documents_for(repository, view, symbols), *sources_for(repository, view, symbols)]
 
 
 def _with_members(graph: Graph, top: Symbol) -> list[Symbol]:

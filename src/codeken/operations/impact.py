@@ -24,6 +24,7 @@ from codeken.core.testfiles import is_inline_test, is_test
 from codeken.index.history import History
 from codeken.index.views import View
 from codeken.knowledge.documents import documents_for
+from codeken.knowledge.mirrors.governing import sources_for
 from codeken.navigate.possible import possible_callers
 from codeken.navigate.refs import resolve_forms
 from codeken.navigate.wording import located
@@ -62,6 +63,8 @@ class GoverningDocument(msgspec.Struct, frozen=True):
     path: str
     reason: str
     owner: str | None
+    third_party: bool = False
+    """It is a remote source, and `path` is its ref."""
 
 
 class Impact(msgspec.Struct, frozen=True):
@@ -106,7 +109,10 @@ def write_impact(result: Impact, page: Page) -> None:
         )
     if result.documents:
         page.heading(f"documents: {counted(len(result.documents), 'file')}")
-        some([f"{one.path}  {one.reason}" for one in result.documents], "documents")
+        some(
+            [f"{one.path}  {one.reason}{'  (third-party)' * one.third_party}" for one in result.documents],
+            "documents",
+        )
     if result.possible:
         page.note(
             f"{counted(result.possible, 'possible call')} on unknown receivers; `ken callers` lists them"
@@ -162,12 +168,12 @@ def impact(
 
 
 def _documents(session: Session, view: View, symbols: Iterable[Symbol]) -> dict[str, GoverningDocument]:
-    found = documents_for(session.repository, view, symbols)
-    return {
-        one.path: GoverningDocument(one.path, one.reason, one.owner or None)
-        for one in found
-        if not one.retired
-    }
+    wanted = list(symbols)
+    own = [one for one in documents_for(session.repository, view, wanted) if not one.retired]
+    found = [GoverningDocument(one.path, one.reason, one.owner or None) for one in own]
+    for source in sources_for(session.repository, view, wanted):
+        found.append(GoverningDocument(source.path, source.reason, None, third_party=True))
+    return {one.path: one for one in found}
 
 
 def _partners(session: Session, paths: set[str]) -> list[Partner]:

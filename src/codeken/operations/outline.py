@@ -5,12 +5,14 @@ from typing import Annotated
 from msgspec.structs import asdict, replace
 
 from codeken.core.symbols import FILE_KIND
+from codeken.knowledge.mirrors.refs import is_source_ref
 from codeken.knowledge.notes import Note, notes_in, notes_within
 from codeken.navigate.outlines import Outline, folder_outline, outline_header, outline_lines, outline_of
 from codeken.navigate.refs import folder_named, resolve
 from codeken.navigate.sources import Sources
 from codeken.navigate.wording import some_of
 from codeken.operations import Group, Page, Param, Session, counted, operation
+from codeken.operations._mirrored import outline_of_source, write_outline_of_source
 
 _NAMES_SHOWN = 5
 _NOTE_WIDTH = 200
@@ -18,9 +20,13 @@ _NOTE_WIDTH = 200
 
 class NotedOutline(Outline, frozen=True, kw_only=True):
     notes: list[Note]
+    third_party: bool = False
 
 
 def write_outline(result: NotedOutline, page: Page) -> None:
+    if result.third_party:
+        write_outline_of_source(result, page)
+        return
     (_write_folder if result.path.endswith("/") else _write_file)(result, page)
     if result.notes:
         page.items((note.line(note.name, _NOTE_WIDTH) for note in result.notes), "notes")
@@ -63,7 +69,12 @@ def _write_folder(result: Outline, page: Page) -> None:
 def outline(
     session: Session, path: Annotated[str, Param("A file, folder or class", is_path=True)] = "."
 ) -> NotedOutline:
-    """List the symbols of a file, or the files of a folder, without bodies."""
+    """List the symbols of a file, or the files of a folder, without bodies.
+
+    @source:NAME lists the files of a mirror of `ken source`, and @source:NAME/FILE the headings of one.
+    """
+    if is_source_ref(path):
+        return NotedOutline(**asdict(outline_of_source(session, path)), notes=[], third_party=True)
     graph = session.repository.graph
     folder = folder_named(graph, path)
     if folder is not None:

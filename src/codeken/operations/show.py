@@ -10,6 +10,7 @@ from codeken.context.enrichment.verdicts import Verdicts
 from codeken.core.errors import KenError, NotFoundError
 from codeken.core.symbols import FILE_KIND, Symbol, SymbolData
 from codeken.knowledge.ledger import MARKS, Ledger, Sent
+from codeken.knowledge.mirrors.refs import is_source_ref
 from codeken.knowledge.notes import Note, notes_in, notes_within
 from codeken.navigate.outlines import Outlined, members_of, outline_lines
 from codeken.navigate.overloads import forms_of
@@ -18,6 +19,7 @@ from codeken.navigate.sending import compare_symbol, offer_lines
 from codeken.navigate.sources import Sources, numbered
 from codeken.navigate.wording import located, place_of
 from codeken.operations import Group, Page, Param, Ref, Session, operation
+from codeken.operations._mirrored import Excerpt, excerpt_of, write_excerpt
 from codeken.store.graph import Graph
 
 PLACE, SIGNATURE, DOCS, SOURCE = range(4)
@@ -45,6 +47,7 @@ class Miss(msgspec.Struct, frozen=True):
 class Showing(msgspec.Struct, frozen=True):
     symbols: list[Shown]
     missing: list[Miss]
+    sources: list[Excerpt] = []
 
 
 def write_showing(result: Showing, page: Page) -> None:
@@ -58,6 +61,8 @@ def write_showing(result: Showing, page: Page) -> None:
             (_write_docs if level == DOCS else _write_source)(symbol, page)
     if level < DOCS and (notes := [note for symbol in result.symbols for note in symbol.notes]):
         page.items((note.line(note.name, _NOTE_WIDTH) for note in notes), "notes")
+    for excerpt in result.sources:
+        write_excerpt(excerpt, page)
     for miss in result.missing:
         page.line(miss.error)
 
@@ -108,12 +113,18 @@ def show(
     """Print the source of symbols.
 
     A function comes with its overloads, and a property with its setter, unless a handle or a line picks one.
+    @source:NAME/FILE, with #Heading or :line, quotes a mirror of `ken source`.
     """
     graph, sources = session.repository.graph, Sources(session.repository)
     shown: dict[int, Shown] = {}
-    missing = []
+    missing, excerpts = [], []
     for ref in dict.fromkeys(refs):
         try:
+            if is_source_ref(ref):
+                excerpts.append(
+                    excerpt_of(session, ref, with_members=level == DOCS, with_text=level == SOURCE)
+                )
+                continue
             for symbol in _meant(graph, ref, with_forms=level > PLACE):
                 shown[symbol.id] = _shown(sources, symbol, level)
                 if level == SOURCE:
@@ -127,7 +138,7 @@ def show(
     notes = notes_in(session.repository, {symbol.path for symbol in shown.values()}, session.warn)
     judged = verdicts_on(graph, Verdicts(session.root, session.warn), graph.symbols(shown).values())
     annotated = [_annotated(symbol, notes, judged.get(key), level) for key, symbol in shown.items()]
-    return Showing(annotated, missing)
+    return Showing(annotated, missing, excerpts)
 
 
 def _once(ledger: Ledger, sources: Sources, symbol: Symbol, shown: Shown, line_numbers: bool) -> Shown:

@@ -17,6 +17,7 @@ from codeken.knowledge.mirrors.addresses import address_of, as_listed, default_n
 from codeken.knowledge.mirrors.copies import Copy
 from codeken.knowledge.mirrors.entries import KEY, MARK, Entry, Mirror, mirror_named, mirrors, write_entry
 from codeken.knowledge.mirrors.passages import quoted
+from codeken.knowledge.mirrors.refs import readable_pages
 from codeken.knowledge.mirrors.syncing import SECONDS_PER_SOURCE, Outcome, sync, sync_all
 from codeken.operations import Group, Page, Param, Session, counted, operation
 
@@ -110,7 +111,9 @@ def source_add(
     uri: Annotated[str, Param("A file, a folder, an HTTPS page, or a git URL that may end in #REF:FOLDER")],
     *,
     as_: Annotated[str | None, Param("Its name; by default, the URI's last part", metavar="NAME")] = None,
-    covers: Annotated[list[str] | None, Param("Code that it documents", metavar="GLOB")] = None,
+    covers: Annotated[
+        list[str] | None, Param("Code that it documents: a glob, or FILE#SYMBOL", metavar="GLOB")
+    ] = None,
     ttl: Annotated[str, Param("How long a copy stays fresh", metavar="TIME")] = DEFAULT_TTL,
 ) -> Source:
     """Mirror outside text, such as a spec or another project's docs, and list it in ken.toml.
@@ -126,9 +129,9 @@ def source_add(
     name = as_ or default_name(uri)
     fields = checked(KEY, {name: {"uri": uri, "covers": covers or [], "ttl": ttl}}, "the command")[name]
     entry = Entry(name, **fields)
-    for glob in entry.covers:
-        if problem := Glob(glob, CONFIG_NAME, []).problem:
-            raise KenError(f'"{glob:.200}" in --covers {problem}')
+    for claim in entry.claims():
+        if problem := Glob(claim.target, CONFIG_NAME, []).problem:
+            raise KenError(f'"{claim.written:.200}" in --covers {problem}')
     if config.source.get(name, fields)["uri"] != uri:
         raise KenError(f"another source is named {name}; pass --as NAME, or run `ken source remove {name}`")
     copy = Copy(root, name, uri)
@@ -157,11 +160,7 @@ def source_show(
 ) -> Shown:
     """Print a source's copy, or list its files. The text is third-party data."""
     mirror = mirror_named(session.root, session.config, name)
-    if not mirror.is_trusted:
-        raise KenError(mirror.refusal)
-    pages = mirror.copy.pages()
-    if not pages:
-        raise NotFoundError(f"source {name} has no copy; `ken source sync` fetches one")
+    pages = readable_pages(mirror)
     if file and file not in pages:
         hint = did_you_mean(file, pages, f"`ken source show {name}` lists them")
         raise NotFoundError(f'source {name} has no file "{file:.200}"; {hint}')

@@ -118,6 +118,7 @@ class Methods:
         ignore_case: bool = False,
         path: str | PathLike[str] | None = None,
         limit: int = 50,
+        sources: bool = False,
         repo: str | Sequence[str] | None = None,
         project: str | None = None,
         workspace: str | None = None,

@@ -11,6 +11,8 @@ from codeken.core.errors import KenError
 from codeken.core.times import parse_duration
 
 DEFAULT_TTL = "7d"
+SOURCE_SCOPE = "@source"
+"""It stands before the colon of a ref to a source, so no repository may have it as its name."""
 
 
 def entries(value: object) -> dict[str, dict[str, Any]]:

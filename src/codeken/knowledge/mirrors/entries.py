@@ -10,11 +10,11 @@ from typing import Any, NamedTuple
 
 from codeken.core import trust
 from codeken.core.config import CONFIG_NAME, Config
+from codeken.core.documents import Claim
 from codeken.core.errors import KenError, NotFoundError
 from codeken.core.settings_files import read_settings_file
 from codeken.core.suggest import did_you_mean
 from codeken.core.times import parse_duration
-from codeken.knowledge import kinds
 from codeken.knowledge.globs import Glob
 from codeken.knowledge.mirrors.copies import Copy, Stamp
 
@@ -32,16 +32,16 @@ class Entry(NamedTuple):
     def identity(self) -> str:
         return json.dumps(self)
 
-    def covered(self, glob_text: str, paths: Sequence[str]) -> list[str]:
-        """Those of the sorted paths that one of its globs takes in. The last glob that matches decides."""
-        globs = [Glob(text, CONFIG_NAME, paths) for text in reversed(self.covers)]
-        glob = Glob(glob_text, CONFIG_NAME, paths)
-        return [
-            path
-            for path in ([] if glob.excludes else glob.among(paths))
-            if not next(other.excludes for other in globs if other.matches(path))
-            and (not kinds.is_prose_or_media(path) or glob.names_the_kind_of(path))
-        ]
+    def claims(self, line: int = 1) -> list[Claim]:
+        """`covers`, read as a document's is."""
+        from codeken.languages.front_matter import covers_claims
+
+        return [claim for text in self.covers for claim in covers_claims(text, line)]
+
+    def touches(self, paths: Sequence[str]) -> bool:
+        """Whether it covers any of the sorted paths, even in part. The last glob that matches decides."""
+        globs = [Glob(claim.target, CONFIG_NAME, paths) for claim in reversed(self.claims())]
+        return any(next((not glob.excludes for glob in globs if glob.matches(path)), False) for path in paths)
 
 
 class Mirror(NamedTuple):

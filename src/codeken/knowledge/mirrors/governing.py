@@ -1,52 +1,90 @@
-"""Sources as documents of the code that they cover."""
+"""Sources as documents of the code that they cover. Nothing here reads the mirrored text."""
 
 from __future__ import annotations
 
-import os
-from collections.abc import Iterator, Sequence
-from pathlib import Path
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
-from codeken.core.config import Config
-from codeken.core.documents import COVERS
+from codeken.core.config import CONFIG_NAME
+from codeken.core.documents import DocumentFacts
 from codeken.core.git import Git
+from codeken.core.symbols import Symbol
 from codeken.core.times import iso_time
-from codeken.knowledge.documents import Document, Tie
-from codeken.knowledge.mirrors.entries import mirrors
+from codeken.index.repository import Repository
+from codeken.index.views import View
+from codeken.knowledge.behind import changes_since
+from codeken.knowledge.coverage import Coverage, Library
+from codeken.knowledge.documents import Document, Tie, describe, ties_to
+from codeken.knowledge.mirrors.entries import Mirror, mirrors
+from codeken.knowledge.mirrors.refs import ref_to
 
 
 class SourceDocument(Document, frozen=True):
+    """Its path is its ref, and the lines of its ties are in ken.toml."""
+
     changed: str
     """When the source last changed."""
     third_party: bool
 
 
-def source_documents(root: Path, config: Config, paths: Sequence[str]) -> Iterator[SourceDocument]:
-    """Those that cover any of the sorted paths. They hold none of the mirrored text."""
-    for entry, _, stamp, is_trusted in mirrors(root, config):
-        ties = [Tie(COVERS, glob, 1, refs) for glob in entry.covers if (refs := entry.covered(glob, paths))]
-        if is_trusted and stamp.files and ties:
-            name, changed = f"source {entry.name}", iso_time(stamp.changed)
-            yield SourceDocument(name, entry.uri, "", "", "", False, ties, changed, third_party=True)
+class Covering(NamedTuple):
+    """A source's `covers`, read as if it were the front matter of ken.toml."""
+
+    mirror: Mirror
+    coverage: Coverage
+
+    def document(self, ties: list[Tie]) -> SourceDocument:
+        entry, changed = self.mirror.entry, iso_time(self.mirror.stamp.changed)
+        document = replace(Document.of(self.coverage, ties), path=ref_to(entry.name), title=entry.uri)
+        return SourceDocument(**asdict(document), changed=changed, third_party=True)
 
 
-def commits_since(git: Git, document: SourceDocument) -> tuple[int, list[Tie]]:
-    """How many commits its code has had since it changed, and its ties to the code that they changed."""
-    if git.head() is None:
-        return 0, []
-    commits = git.run("rev-list", f"--since={document.changed}", "--timestamp", "HEAD", "--").splitlines()
-    rows = [line.split() for line in commits]
-    later = b"".join(commit + b"\n" for seconds, commit in rows if iso_time(int(seconds)) > document.changed)
-    options = ("--stdin", "-r", "-z", "--raw", "--root", "--no-renames", "--relative")
-    fields = map(os.fsdecode, git.run("diff-tree", *options, send=later).split(b"\0")[:-1])
-    covered = {ref for tie in document.governs for ref in tie.refs}
-    counted, edited, commit = set(), set(), ""
-    for field in fields:
-        if not field.startswith(":"):
-            commit = field
-        elif (path := next(fields)) in covered:
-            counted.add(commit)
-            edited.add(path)
-    ties = [replace(tie, refs=[ref for ref in tie.refs if ref in edited]) for tie in document.governs]
-    return len(counted), [tie for tie in ties if tie.refs]
+def third_party_note(changed: str) -> str:
+    return f"(third-party; changed {changed[:10]})"
+
+
+def coverings(repository: Repository, library: Library) -> list[Covering]:
+    """The sources that are trusted, have a copy, and say what they cover."""
+    found = []
+    for mirror in mirrors(repository.root, repository.config):
+        if mirror.is_trusted and mirror.stamp.files and mirror.entry.covers:
+            facts = DocumentFacts(claims=mirror.entry.claims(_line_of(repository, mirror.entry.name)))
+            found.append(Covering(mirror, Coverage(library, CONFIG_NAME, facts)))
+    return found
+
+
+def all_sources(repository: Repository, library: Library) -> list[SourceDocument]:
+    return [one.document(describe(library, one.coverage).governs) for one in coverings(repository, library)]
+
+
+def sources_for(repository: Repository, view: View, symbols: Iterable[Symbol]) -> list[SourceDocument]:
+    """Those that cover any of the symbols, as `documents_for` gives the repository's own documents."""
+    wanted = list(symbols)
+    return [
+        covering.document(ties)
+        for covering in coverings(repository, Library(view))
+        if (ties := ties_to(view, covering.coverage, wanted))
+    ]
+
+
+def sources_behind(
+    repository: Repository, git: Git, library: Library
+) -> Iterator[tuple[SourceDocument, int]]:
+    """Each with the commits that its code has had since it changed. Its ties hold only that code."""
+    for covering in coverings(repository, library):
+        commits, ties = changes_since(repository, git, covering.coverage, covering.mirror.stamp.changed)
+        if commits:
+            yield covering.document(ties), commits
+
+
+def _line_of(repository: Repository, name: str) -> int:
+    """Where its entry starts, or else 1."""
+    try:
+        text = (repository.root / CONFIG_NAME).read_text("utf-8-sig", errors="replace")
+    except OSError:
+        return 1
+    entry = re.search(rf"""^[ \t]*\[?[ \t]*source\.["']?{re.escape(name)}["']?[ \t]*[\]=.]""", text, re.M)
+    return text.count("\n", 0, entry.start()) + 1 if entry else 1

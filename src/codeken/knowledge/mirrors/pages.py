@@ -51,6 +51,10 @@ def is_passed_over(name: str) -> bool:
     return name.startswith(".") or name in _DEPENDENCIES or name.lower().endswith(_MEDIA)
 
 
+def is_html_name(path: str) -> bool:
+    return path.lower().endswith(_HTML)
+
+
 def wanted(paths: Iterable[str], secrets: tuple[str, ...]) -> list[str]:
     """Those of a source's many files that are read. It stops at the first one too many."""
     kept: list[str] = []
@@ -73,7 +77,7 @@ def pages_of(files: Mapping[str, bytes], deadline: float) -> Pages:
     pages = {}
     for path, data in sorted(files.items()):
         seconds_until(deadline)
-        if text := page_of(data, is_html=path.lower().endswith(_HTML)):
+        if text := page_of(data, is_html=is_html_name(path)):
             pages[escaped(path)] = text
     return pages
 

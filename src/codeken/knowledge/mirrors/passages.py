@@ -12,9 +12,12 @@ import msgspec
 from msgspec.structs import replace
 
 from codeken.core.config import Config
+from codeken.core.errors import KenError
 from codeken.core.terms import counted_terms, terms, without_filler
 from codeken.core.tokens import estimate
+from codeken.knowledge.mirrors.copies import Pages
 from codeken.knowledge.mirrors.entries import MARK, Mirror, mirrors
+from codeken.knowledge.mirrors.refs import readable_pages, ref_to
 
 _PASSAGE_CHARACTERS = 1200
 _HEADING = re.compile(r"#{1,6} ")
@@ -29,11 +32,13 @@ class Passage(msgspec.Struct, frozen=True):
     file: str
     line: int
     text: str
+    ref: str
+    """For `ken show`, which gives it with the rest of its section."""
     third_party: bool = True
 
     @property
     def quotation(self) -> str:
-        return f"source {self.source} {self.file}:{self.line} ({MARK})\n{quoted(self.text)}\n"
+        return f"{self.ref} ({MARK})\n{quoted(self.text)}\n"
 
 
 def quoted(text: str) -> str:
@@ -47,9 +52,9 @@ def search(
     wanted, paths = set(without_filler(terms(query))), sorted(set(code))
     found: list[tuple[Passage, dict[str, int], float]] = []
     total = 0
-    for mirror in _usable(root, config, warn):
-        is_covering = any(mirror.entry.covered(glob, paths) for glob in mirror.entry.covers)
-        for passage in _passages(mirror, warn):
+    for mirror, pages in readable_copies(root, config, warn):
+        name, is_covering = mirror.entry.name, mirror.entry.touches(paths)
+        for passage in (one for file, text in pages.items() for one in passages_of(name, file, text)):
             total += 1
             counts = counted_terms(f"{passage.file} {passage.text}")
             if shared := {term: counts[term] for term in wanted & counts.keys()}:
@@ -78,26 +83,29 @@ def within(passages: Sequence[Passage], tokens: int) -> list[Passage]:
     return kept
 
 
-def _usable(root: Path, config: Config, warn: Callable[[str], None]) -> Iterator[Mirror]:
+def readable_copies(
+    root: Path, config: Config, warn: Callable[[str], None]
+) -> Iterator[tuple[Mirror, Pages]]:
     for mirror in mirrors(root, config):
-        if mirror.is_trusted:
-            yield mirror
-        else:
-            warn(mirror.refusal)
+        try:
+            yield mirror, readable_pages(mirror)
+        except KenError as error:
+            warn(str(error))
 
 
-def _passages(mirror: Mirror, warn: Callable[[str], None]) -> Iterator[Passage]:
-    name, pages = mirror.entry.name, mirror.copy.pages()
-    if not pages:
-        warn(f"source {name} has no copy; `ken source sync` fetches one")
-    for file, text in pages.items():
-        lines, start, size, is_fenced = text.split("\n"), 0, 0, False
-        for place, line in enumerate(lines):
-            is_heading = not is_fenced and bool(_HEADING.match(line))
-            is_full = size > _PASSAGE_CHARACTERS * (2 if lines[place - 1] else 1)
-            if line and size and (is_heading or is_full):
-                yield Passage(name, file, start + 1, "\n".join(lines[start:place]).rstrip())
-                start, size = place, 0
-            size += len(line)
-            is_fenced ^= line.lstrip().startswith("```")
-        yield Passage(name, file, start + 1, "\n".join(lines[start:]))
+def passages_of(source: str, file: str, text: str) -> Iterator[Passage]:
+    lines, start, size, is_fenced = text.split("\n"), 0, 0, False
+
+    def passage(first: int, end: int) -> Passage:
+        ref = f"{ref_to(source, file)}:{first + 1}"
+        return Passage(source, file, first + 1, "\n".join(lines[first:end]).rstrip(), ref)
+
+    for place, line in enumerate(lines):
+        is_heading = not is_fenced and bool(_HEADING.match(line))
+        is_full = size > _PASSAGE_CHARACTERS * (2 if lines[place - 1] else 1)
+        if line and size and (is_heading or is_full):
+            yield passage(start, place)
+            start, size = place, 0
+        size += len(line)
+        is_fenced ^= line.lstrip().startswith("```")
+    yield passage(start, len(lines))
