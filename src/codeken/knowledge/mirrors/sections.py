@@ -8,7 +8,6 @@ from typing import NamedTuple
 from codeken.core.errors import NotFoundError
 from codeken.core.symbols import FILE_KIND, Symbol
 from codeken.index import reading
-from codeken.knowledge.coverage import anchored
 from codeken.knowledge.mirrors.pages import is_html_name
 from codeken.knowledge.mirrors.passages import passages_of
 from codeken.knowledge.mirrors.refs import Place
@@ -54,6 +53,9 @@ def _symbols_in(file: str, text: str, rules: reading.Rules) -> list[Symbol]:
 
 def _named(place: Place, symbols: list[Symbol]) -> Symbol:
     """By its title, in any letter case, or as a link would name it."""
+    # It brings in the linker, which every `show` and `grep` would wait for.
+    from codeken.knowledge.coverage import anchored
+
     titled = [s for s in symbols if s.kind == "section" and _slug(s.signature) == _slug(place.heading)]
     found = anchored(symbols, place.heading) or titled
     if not found:
