@@ -17,14 +17,21 @@ _SOURCES_SHARE = 0.25
 
 
 def pack_with_sources(
-    repository: Repository, request: Request, budget: int, warn: Callable[[str], None], ledger: Ledger
+    repository: Repository,
+    request: Request,
+    budget: int,
+    warn: Callable[[str], None],
+    ledger: Ledger,
+    ref_prefix: str = "",
 ) -> Context | None:
     """The code keeps what the passages leave of their share."""
     nothing = Context("", 0, [], [])
     # A trial, with a ledger of its own, tells which code the task is about.
     code = (pack(repository, request, budget, warn, Ledger()) or nothing).symbols
     query = request.text.strip() or " ".join(symbol.name for symbol in code)
-    found = search(repository.root, repository.config, query, warn, (symbol.path for symbol in code))
+    found = search(
+        repository.root, repository.config, query, warn, (symbol.path for symbol in code), ref_prefix
+    )
     passages = within(found, int(budget * _SOURCES_SHARE) - 1)
     if not passages:
         return pack(repository, request, budget, warn, ledger)

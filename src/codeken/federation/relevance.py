@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from math import exp, log
+from pathlib import Path
 from typing import NamedTuple
 
 from codeken.context.locate import Located
 from codeken.context.locate.search import rarity
+from codeken.core.config import Config
 from codeken.core.terms import terms
 from codeken.index.repository import Repository
+from codeken.knowledge.mirrors import passages
 from codeken.navigate.scope import Scope
 from codeken.navigate.sources import Sources
 from codeken.store import search
@@ -21,6 +24,7 @@ _OF_A_NAME, _OF_A_MENTION = 0.5, 0.4
 # Chosen on commit messages of four related projects, each of which should lead to its own.
 _SHARPNESS = 3
 _FLOOR = 0.2
+_WEIGHT_OF_SOURCES = 0.5
 
 
 class Showing(NamedTuple):
@@ -62,6 +66,22 @@ def shares_of(showings: Mapping[str, Showing]) -> dict[str, float]:
         name: exp(_SHARPNESS * (_strength(one, weights) + _affinity(one, weights, usual)))
         for name, one in matched.items()
     }
+    return {name: odds[name] / sum(odds.values()) for name in sorted(odds, key=lambda name: -odds[name])}
+
+
+def words_in_sources(root: Path, config: Config, text: str, warn: Callable[[str], None]) -> int:
+    """How many of the task's words the best passage of a repository's remote sources holds."""
+    found = passages.search(root, config, text, warn)
+    return found[0].words_shared_with(text) if found else 0
+
+
+def shares_with_sources(shares: Mapping[str, float], words: Mapping[str, int]) -> dict[str, float]:
+    """The repositories whose sources hold most of the task get a share, whatever their code holds."""
+    most = max(words.values(), default=0)
+    holders = [name for name, count in words.items() if count and count == most]
+    odds = dict(shares)
+    for name in holders:
+        odds[name] = odds.get(name, 0) + _WEIGHT_OF_SOURCES / len(holders)
     return {name: odds[name] / sum(odds.values()) for name in sorted(odds, key=lambda name: -odds[name])}
 
 

@@ -45,12 +45,13 @@ class SourceHit(msgspec.Struct, frozen=True):
 
 def excerpt_of(session: Session, ref: str, with_members: bool, with_text: bool) -> Excerpt:
     place = place_named(session.root, session.config, ref)
+    whole = session.ref_prefix + place.ref
     if place.is_folder:
-        return Excerpt(place.ref, place.source, "", files=_files(place))
+        return Excerpt(whole, place.source, "", files=_files(place, session.ref_prefix))
     span = span_of(place, session.repository.rules)
-    members = _outlined(place, span.symbols) if with_members else []
+    members = _outlined(whole, span.symbols) if with_members else []
     lines = span.line, span.end_line
-    ref = f"{place.ref}:{span.line}-{span.end_line}"
+    ref = f"{whole}:{span.line}-{span.end_line}"
     return Excerpt(ref, place.source, place.path, *lines, span.text if with_text else "", members)
 
 
@@ -63,12 +64,13 @@ def write_excerpt(excerpt: Excerpt, page: Page) -> None:
 
 def outline_of_source(session: Session, ref: str) -> Outline:
     place = place_named(session.root, session.config, ref)
+    whole = session.ref_prefix + place.ref
     if place.is_folder:
-        files, size = _files(place), sum(map(len, place.pages.values()))
-        return Outline(place.ref, sum(file.lines for file in files), -(-size // 4), files=files)
+        files, size = _files(place, session.ref_prefix), sum(map(len, place.pages.values()))
+        return Outline(whole, sum(file.lines for file in files), -(-size // 4), files=files)
     span = span_of(place, session.repository.rules)
     lines = span.end_line - span.line + 1
-    return Outline(place.ref, lines, estimate(span.text), symbols=_outlined(place, span.symbols))
+    return Outline(whole, lines, estimate(span.text), symbols=_outlined(whole, span.symbols))
 
 
 def write_outline_of_source(outline: Outline, page: Page) -> None:
@@ -86,19 +88,22 @@ def _write_parts(files: list[FileEntry], symbols: list[Outlined], page: Page) ->
         page.items(map(quoted, lines), "headings" if symbols[0].kind == "section" else "symbols")
 
 
-def _files(place: Place) -> list[FileEntry]:
+def _files(place: Place, ref_prefix: str) -> list[FileEntry]:
     pages = place.pages.items()
-    return [FileEntry(ref_to(place.source, file), text.count("\n") + 1, [], "") for file, text in pages]
+    return [
+        FileEntry(ref_prefix + ref_to(place.source, file), text.count("\n") + 1, [], "")
+        for file, text in pages
+    ]
 
 
-def _outlined(place: Place, symbols: list[Symbol]) -> list[Outlined]:
+def _outlined(file_ref: str, symbols: list[Symbol]) -> list[Outlined]:
     """They are not in the graph, so a ref stands for each one's handle."""
     depths: dict[int, int] = {}
     found = []
     for symbol in symbols:
         depth = depths[symbol.id] = depths.get(symbol.parent, -1) + 1
-        handle = f"{place.ref}:{symbol.first_line}-{symbol.end_line}"
-        about = symbol.kind, symbol.name, place.ref, symbol.line, symbol.end_line, symbol.signature
+        handle = f"{file_ref}:{symbol.first_line}-{symbol.end_line}"
+        about = symbol.kind, symbol.name, file_ref, symbol.line, symbol.end_line, symbol.signature
         found.append(Outlined(handle, *about, depth, set_by_method=False))
     return found
 
@@ -116,13 +121,15 @@ def hits_in_sources(session: Session, search: Search, within: str | None) -> Ite
     for name, pages in copies:
         for file, text in pages.items():
             for number, line in hits_in_text(text, search):
-                yield SourceHit(f"{ref_to(name, file)}:{number}", name, file, number, line)
+                yield SourceHit(
+                    f"{session.ref_prefix}{ref_to(name, file)}:{number}", name, file, number, line
+                )
 
 
 def grouped_hits(hits: list[SourceHit]) -> Iterator[str]:
     """A file's first hit carries its mark, so that a cut never parts them."""
     previous = ""
     for hit in hits:
-        ref = ref_to(hit.source, hit.file)
+        ref = hit.ref.removesuffix(f":{hit.line}")
         yield f"{ref} ({MARK})\n" * (ref != previous) + quoted(f"{hit.line}: {hit.text}")
         previous = ref

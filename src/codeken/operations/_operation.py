@@ -48,7 +48,7 @@ class Surface(Flag):
 # Their output is one document, or they spend on one graph.
 _OF_ONE_REPOSITORY = ("pack", "benchmark", "embed")
 # These open the graph themselves, or need none.
-_ALSO_OF_MANY = ("ask", "git_", "github_", "index", "compact", "languages", "lookup_", "memory_")
+_ALSO_OF_MANY = ("ask", "git_", "github_", "index", "compact", "languages", "lookup_", "memory_", "source_")
 
 
 class Operation:

@@ -64,6 +64,8 @@ class Session:
         """The epoch at which a server's connection began."""
         self.ledger = Ledger()
         """For the call at hand: the bodies that its conversation has."""
+        self.ref_prefix = ""
+        """`NAME:` while it answers as one repository of many. Refs to its sources start with it."""
         self.neighbours: Neighbours | None = None
         """For the call at hand: the other repositories that use this one, if the question is for many."""
         self.is_a_member = False

@@ -60,8 +60,12 @@ def context(
     is_review = mode == "review" and (not text.strip() or Git.at(repository.root) is not None)
     from_changes = working_set or base is not None or is_review
     request = Request(text, Scope(repository.graph, path), MODES[mode], from_changes, base)
-    packer = pack_with_sources if sources else pack
-    packed = packer(repository, request, budget, session.warn, session.ledger)
+    if sources:
+        packed = pack_with_sources(
+            repository, request, budget, session.warn, session.ledger, session.ref_prefix
+        )
+    else:
+        packed = pack(repository, request, budget, session.warn, session.ledger)
     if packed is None:
         unchanged = f"nothing that is still there differs from {base or 'HEAD'}; describe the task in words"
         raise NotFoundError(NOTHING_MATCHES if text.strip() else unchanged, {"text": "", "tokens": 0})

@@ -35,6 +35,8 @@ class Finds(msgspec.Struct, frozen=True):
     more: int
     """At least this many were left out."""
     sources: list[Passage] = []
+    more_sources: int = 0
+    """The passages that the limit left out."""
 
 
 def write_finds(result: Finds, page: Page) -> None:
@@ -51,6 +53,7 @@ def write_finds(result: Finds, page: Page) -> None:
     if result.more:
         page.note(f"... at least {result.more:,} more; raise --limit, or narrow with --kind or --path")
     page.items((passage.quotation.rstrip() for passage in result.sources), "passages")
+    page.left_out(result.more_sources, "passages")
 
 
 @operation(group=Group.NAVIGATE, example="ken find 'cart total' --kind method", text=write_finds)
@@ -80,7 +83,11 @@ def find(
     scope = Scope(graph, path)
     among = None if concept is None else _members(session, concept, scope)
     best, more = find_symbols(graph, session.config, query, scope, _kinds(kind), limit, among)
-    passages = search(session.root, session.config, query, session.warn)[:limit] if sources else []
+    passages = (
+        search(session.root, session.config, query, session.warn, ref_prefix=session.ref_prefix)
+        if sources
+        else []
+    )
     if not best and not passages:
         advice = "try without --kind and --path" if kind or path else "`ken grep` searches the exact text"
         advice = advice if concept is None else f"`ken where` lists the code of {concept:.60}"
@@ -88,7 +95,8 @@ def find(
     return Finds(
         [Found(**asdict(SymbolData.of(s)), match=how, summary=first_sentence(s.doc)) for s, how in best],
         more,
-        passages,
+        passages[:limit],
+        len(passages[limit:]),
     )
 
 

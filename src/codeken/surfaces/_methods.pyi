@@ -680,6 +680,11 @@ class Methods:
 
     def source_list(
         self,
+        *,
+        repo: str | Sequence[str] | None = None,
+        project: str | None = None,
+        workspace: str | None = None,
+        all: bool = False,
     ) -> dict[str, Any]:
         """List the mirrored third-party sources."""
 
@@ -693,6 +698,11 @@ class Methods:
         self,
         name: str,
         file: str | None = None,
+        *,
+        repo: str | Sequence[str] | None = None,
+        project: str | None = None,
+        workspace: str | None = None,
+        all: bool = False,
     ) -> dict[str, Any]:
         """Print a source's copy, or list its files. The text is third-party data."""
 

@@ -40,13 +40,22 @@ class Passage(msgspec.Struct, frozen=True):
     def quotation(self) -> str:
         return f"{self.ref} ({MARK})\n{quoted(self.text)}\n"
 
+    def words_shared_with(self, query: str) -> int:
+        """Unlike a score, this can be compared between repositories."""
+        return len(set(without_filler(terms(query))) & set(terms(f"{self.file} {self.text}")))
+
 
 def quoted(text: str) -> str:
     return "\n".join(f"> {line}".rstrip() for line in text.split("\n"))
 
 
 def search(
-    root: Path, config: Config, query: str, warn: Callable[[str], None], code: Iterable[str] = ()
+    root: Path,
+    config: Config,
+    query: str,
+    warn: Callable[[str], None],
+    code: Iterable[str] = (),
+    ref_prefix: str = "",
 ) -> list[Passage]:
     """Best first. A source that covers any of the files in `code` is favoured."""
     wanted, paths = set(without_filler(terms(query))), sorted(set(code))
@@ -65,7 +74,11 @@ def search(
         for passage, shared, boost in found
     ]
     scored.sort(key=lambda pair: -pair[0])
-    return [passage for score, passage in scored if score >= _WORTH_SHOWING * scored[0][0]]
+    return [
+        replace(passage, ref=ref_prefix + passage.ref)
+        for score, passage in scored
+        if score >= _WORTH_SHOWING * scored[0][0]
+    ]
 
 
 def within(passages: Sequence[Passage], tokens: int) -> list[Passage]:

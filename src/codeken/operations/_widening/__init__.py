@@ -27,7 +27,7 @@ SCOPE_FLAGS = (
 _NAMED_REF = re.compile(r"([\w.@+/-]+):(?![:\d\\/])")
 # The same number is another pull request in each repository.
 _OF_ONE_NUMBER = frozenset({"github_pr", "github_review"})
-_OF_ALL_FILES = frozenset({"pack", "export", "benchmark", "snapshot_save"})
+_OF_ALL_FILES = frozenset({"pack", "export", "benchmark", "snapshot_save", "source_sync"})
 
 
 def widened(

@@ -17,7 +17,17 @@ from codeken.operations._page import Page
 from codeken.operations._widening.refusals import Candidate, Unavailable, candidate_lines
 
 _WAYS_TO_MATCH = ("exact", "prefix", "words", "path", "spelling", "doc", "text", "partial")
-_SUMMED = ("total", "more", "tokens", "changed_files", "total_possible", "left_out", "possible")
+_SUMMED = (
+    "total",
+    "more",
+    "tokens",
+    "changed_files",
+    "total_possible",
+    "left_out",
+    "possible",
+    "total_in_sources",
+    "more_sources",
+)
 
 Order = Callable[[Any, int], Any]
 """The key of an entry, given its place in its own repository's list."""
@@ -119,7 +129,21 @@ def _flattened(operation: Operation, answers: list[Answer], names: Collection[st
         fields[name] = ranked[:limit]
         if "more" in fields:
             fields["more"] += len(ranked) - len(fields[name])
+    if operation.name == "find":
+        passages = _passages(answers)
+        fields["sources"] = passages[:limit]
+        fields["more_sources"] += len(passages[limit:])
     return replace(first, **fields)
+
+
+def _passages(answers: list[Answer]) -> list[Any]:
+    """Those with most of the query's words come first. Among equals, the repositories take turns."""
+    ranked = [
+        ((-passage.words_shared_with(answer.arguments["query"]), place), passage)
+        for answer in answers
+        for place, passage in enumerate(answer.result.sources)
+    ]
+    return [passage for _, passage in sorted(ranked, key=lambda pair: pair[0])]
 
 
 def _without_last_resorts(found: list[Any]) -> list[Any]:
@@ -184,6 +208,8 @@ def _tagged(value: Any, names: Collection[str], owner: str | None) -> Any:
     if not isinstance(value, dict):
         return value
     tagged = {key: _tagged(item, names, owner) for key, item in value.items()}
+    if tagged.get("third_party") and "ref" in tagged:
+        return {"repo": tagged["ref"].partition(":")[0], **tagged}
     if not isinstance(path := tagged.get("path"), str):
         return tagged
     name, colon, rest = path.partition(":")

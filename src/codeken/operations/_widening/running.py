@@ -20,6 +20,7 @@ from codeken.operations._operation import Operation
 from codeken.operations._output import failure_text
 from codeken.operations._page import Page
 from codeken.operations._session import Session
+from codeken.operations._sources import has_sources
 from codeken.operations._vocabulary import SMALLEST_BUDGET
 from codeken.operations._widening.merging import Answer, Merged, heading_of, write_unavailable
 from codeken.operations._widening.refusals import Unavailable, candidates_in, why_none
@@ -111,7 +112,7 @@ class Widening:
 
     def _is_a_bare_folder(self, member: Member) -> bool:
         """A folder that holds only checkouts has nothing to say."""
-        if os.path.lexists(member.root / ".git"):
+        if os.path.lexists(member.root / ".git") or self._in(member, has_sources):
             return False
         return not self._in(
             member, lambda session: session.consult(lambda: session.repository.graph.languages())
@@ -140,6 +141,9 @@ class Widening:
         def ask(member: Member) -> Answer | None:
             return self._in(member, partial(self._answer, member, self._given_to(member)))
 
+        if arguments["sources"]:
+            # The names in a repository's code tell nothing of its sources.
+            return [answer for member in self._members if (answer := ask(member))]
         return answers_to_find(self._members, closest_in, ask, arguments["limit"])
 
     def _answers(self, arguments: dict[str, Any]) -> Iterator[Answer]:
@@ -168,16 +172,23 @@ class Widening:
                 yield _rescored(answer, share) if self._narrow.name == "locate" else answer
 
     def _shares(self, arguments: dict[str, Any]) -> dict[Member, float]:
-        from codeken.federation.relevance import shares_of, showing_of
+        from codeken.federation.relevance import shares_of, shares_with_sources, showing_of, words_in_sources
 
         def showing(session: Session) -> Any:
             return session.consult(
                 lambda: showing_of(session.repository, arguments["text"], arguments["path"])
             )
 
+        def words_held(session: Session) -> int:
+            return words_in_sources(session.root, session.config, arguments["text"], session.warn)
+
         showings = {member.name: found for member in self._members if (found := self._in(member, showing))}
         by_name = {member.name: member for member in self._members}
-        shares = {by_name[name]: share for name, share in shares_of(showings).items()}
+        named_shares = shares_of(showings)
+        if arguments.get("sources"):
+            words = {name: self._in(by_name[name], words_held) or 0 for name in showings}
+            named_shares = shares_with_sources(named_shares, words)
+        shares = {by_name[name]: share for name, share in named_shares.items()}
         # With no match anywhere, one of them says so in the usual words.
         return shares or {by_name[name]: 1.0 for name in list(showings)[:1]}
 
@@ -185,7 +196,11 @@ class Widening:
         if self._narrow.name.startswith("github_"):
             # The graph is fresh by now, but this flag also says whether GitHub may be asked.
             session.refresh = self._session.refresh
-        answer: Answer = session.run(self._narrow, given, partial(Answer, member))
+        session.ref_prefix = f"{member.name}:"
+        try:
+            answer: Answer = session.run(self._narrow, given, partial(Answer, member))
+        finally:
+            session.ref_prefix = ""
         return answer
 
     def _given_to(self, member: Member) -> dict[str, object]:
