@@ -43,6 +43,7 @@ def test_context_asks_a_repository_for_its_sources_alone(mirrors, folder):
     answer = folder.json("context", "negate unused_anywhere, groat farthing", "--sources", "--budget", 800)
     assert "unused_anywhere" in answer["text"]
     assert "till" in [one["repo"] for one in answer["sources"]]
+    assert {"# money:", "# till:"} <= set(answer["text"].splitlines())
     assert estimate(answer["text"]) <= 800
 
 
@@ -50,3 +51,15 @@ def test_sources_are_listed_for_many_and_synced_for_one(mirrors, folder):
     assert [one["repo"] for one in folder.json("source", "list")["sources"]] == ["money", "till"]
     assert "farthing" in folder.ken("source", "show", "spec", "--repo", "till").out
     assert "works on one repository" in folder.ken("source", "sync").err
+
+
+def test_a_copy_stays_whole_and_marked(mirrors, folder):
+    assert folder.json("source", "show", "spec", "--repo", "till")["text"].startswith("# Slips\n")
+    assert folder.json("source", "show", "spec")["third_party"] is True
+
+
+def test_a_warning_says_whose_source_is_untrusted(mirrors, till, folder):
+    till.write({"ken.toml": '[source.theirs]\nuri = "docs"\n'})
+    for command in ("find", "grep", "context"):
+        warnings = folder.ken(command, "groat", "--sources").err
+        assert warnings.count("not trusted") == warnings.count("till: source theirs is not trusted") == 1

@@ -69,9 +69,11 @@ def shares_of(showings: Mapping[str, Showing]) -> dict[str, float]:
     return {name: odds[name] / sum(odds.values()) for name in sorted(odds, key=lambda name: -odds[name])}
 
 
-def words_in_sources(root: Path, config: Config, text: str, warn: Callable[[str], None]) -> int:
+def words_in_sources(
+    root: Path, config: Config, text: str, warn: Callable[[str], None], ref_prefix: str
+) -> int:
     """How many of the task's words the best passage of a repository's remote sources holds."""
-    found = passages.search(root, config, text, warn)
+    found = passages.search(root, config, text, warn, ref_prefix=ref_prefix)
     return found[0].words_shared_with(text) if found else 0
 
 

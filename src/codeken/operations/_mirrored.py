@@ -113,7 +113,7 @@ def hits_in_sources(session: Session, search: Search, within: str | None) -> Ite
     if within is None:
         copies = [
             (one.entry.name, pages)
-            for one, pages in readable_copies(session.root, session.config, session.warn)
+            for one, pages in readable_copies(session.root, session.config, session.warn, session.ref_prefix)
         ]
     else:
         place = place_named(session.root, session.config, within)

@@ -61,7 +61,7 @@ def search(
     wanted, paths = set(without_filler(terms(query))), sorted(set(code))
     found: list[tuple[Passage, dict[str, int], float]] = []
     total = 0
-    for mirror, pages in readable_copies(root, config, warn):
+    for mirror, pages in readable_copies(root, config, warn, ref_prefix):
         name, is_covering = mirror.entry.name, mirror.entry.touches(paths)
         for passage in (one for file, text in pages.items() for one in passages_of(name, file, text)):
             total += 1
@@ -97,13 +97,13 @@ def within(passages: Sequence[Passage], tokens: int) -> list[Passage]:
 
 
 def readable_copies(
-    root: Path, config: Config, warn: Callable[[str], None]
+    root: Path, config: Config, warn: Callable[[str], None], ref_prefix: str = ""
 ) -> Iterator[tuple[Mirror, Pages]]:
     for mirror in mirrors(root, config):
         try:
             yield mirror, readable_pages(mirror)
         except KenError as error:
-            warn(str(error))
+            warn(f"{ref_prefix} {error}".lstrip())
 
 
 def passages_of(source: str, file: str, text: str) -> Iterator[Passage]:

@@ -182,8 +182,12 @@ def _side_by_side(answers: list[Answer], names: Collection[str]) -> dict[str, An
             data[key] = [entry for own in values for entry in own]
         elif key in _SUMMED and isinstance(value, int):
             data[key] = sum(values)
+        elif key == "third_party":
+            data[key] = any(values)
+        elif key == "text" and len(tagged) == 1 and data.get("third_party"):
+            continue  # A source's copy is given as it is.
         elif key == "text":
-            data[key] = "".join(
+            data[key] = "\n".join(
                 f"{heading_of(one.member)}\n{text}" for one, text in zip(answers, values, strict=True)
             )
     return data

@@ -179,14 +179,14 @@ class Widening:
                 lambda: showing_of(session.repository, arguments["text"], arguments["path"])
             )
 
-        def words_held(session: Session) -> int:
-            return words_in_sources(session.root, session.config, arguments["text"], session.warn)
+        def words_held(name: str, session: Session) -> int:
+            return words_in_sources(session.root, session.config, arguments["text"], session.warn, f"{name}:")
 
         showings = {member.name: found for member in self._members if (found := self._in(member, showing))}
         by_name = {member.name: member for member in self._members}
         named_shares = shares_of(showings)
         if arguments.get("sources"):
-            words = {name: self._in(by_name[name], words_held) or 0 for name in showings}
+            words = {name: self._in(by_name[name], partial(words_held, name)) or 0 for name in showings}
             named_shares = shares_with_sources(named_shares, words)
         shares = {by_name[name]: share for name, share in named_shares.items()}
         # With no match anywhere, one of them says so in the usual words.
