@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: help demo test test-browser test-clients test-cluster lint format docs install-check clean
+.PHONY: help demo test test-browser test-clients test-cluster test-dashboard lint format docs install-check clean
 
 help:
 	@echo "make demo           show find, context and a caught breakage on a scratch copy of real code"
@@ -11,6 +11,7 @@ help:
 	@echo "make test-browser   run the tests of pages, in the Chromium on PATH or in CHROMIUM"
 	@echo "make test-clients   run real agent clients from npm against a scripted model; CLIENTS picks some"
 	@echo "make test-cluster   index on a real Dask scheduler and workers, on loopback"
+	@echo "make test-dashboard drive every tab of the terminal dashboard"
 	@echo "make lint           run ruff, strict mypy, and ken on itself"
 	@echo "make format         apply ruff's fixes and formatting"
 	@echo "make docs           rewrite the files that are generated from the table of operations"
@@ -33,6 +34,9 @@ test-clients: $(VENV)/.test
 
 test-cluster: $(VENV)/.test
 	$(BIN)/python -m pytest -q tests/cluster
+
+test-dashboard: $(VENV)/.test
+	$(BIN)/python -m pytest -q --numprocesses auto tests/dashboard
 
 lint: $(VENV)/.lint
 	$(BIN)/ruff check .

@@ -20,6 +20,8 @@ from codeken.surfaces.cli import main
 collect_ignore = ["clients", "browser"]
 # They start a Dask cluster, so `make test-cluster` runs them.
 collect_ignore += ["cluster"]
+# Each starts a whole application, so `make test-dashboard` runs them.
+collect_ignore += ["dashboard"]
 
 
 class Run(NamedTuple):

@@ -35,6 +35,21 @@ class Listed(msgspec.Struct, frozen=True):
     """For a command, the repository's filters that name it, but wait for `ken trust`."""
 
 
+class Sample(msgspec.Struct, frozen=True):
+    name: str
+    command: str
+    exit_code: int
+    raw: str
+    shown: str
+    """What the rules make of it now, whatever the case expects."""
+
+
+class Sampled(msgspec.Struct, frozen=True):
+    name: str
+    path: str
+    cases: list[Sample]
+
+
 class Problem(msgspec.Struct, frozen=True):
     filter: str
     case: str
@@ -85,6 +100,15 @@ def write_active(result: Listed, page: Page) -> None:
         page.line("no filter fits, so the generic pass alone applies")
     if result.untrusted:
         page.note(f"ignored until `ken trust`: {', '.join(result.untrusted)}")
+
+
+def write_sampled(result: Sampled, page: Page) -> None:
+    page.line(f"{result.path}: {counted(len(result.cases), 'case')}")
+    for number, case in enumerate(result.cases, 1):
+        page.heading(f"case {number}, raw: {case.command or case.name} (exit {case.exit_code})")
+        page.code(case.raw)
+        page.heading(f"case {number}, filtered")
+        page.code(case.shown)
 
 
 def write_verified(result: Verified, page: Page) -> None:

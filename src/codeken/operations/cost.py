@@ -74,7 +74,7 @@ def write_cost(result: Cost, page: Page) -> None:
         heading += ("agent", "last reply") if result.by == "session" else ()
         page.table([heading, *(_row(group, result.by) for group in result.groups)], f"{result.by}s")
         page.left_out(result.more, f"{result.by}s")
-        totals, price = result.totals, _price(result.usd, bool(result.unpriced_models))
+        totals, price = result.totals, price_text(result.usd, bool(result.unpriced_models))
         page.line(
             f"total: {counted(totals.replies, 'reply', 'replies')}, {totals.input_tokens:,} input, "
             f"{totals.output_tokens:,} output, {totals.cache_read_tokens:,} cache read, "
@@ -95,10 +95,10 @@ def write_cost(result: Cost, page: Page) -> None:
 def _row(group: Spent, by: str) -> list[str]:
     counts = (f"{getattr(group, field):,}" for field in Tokens.__struct_fields__)
     about = [", ".join(group.agents), local(group.last)] if by == "session" else []
-    return [from_home(group.name), *counts, _price(group.usd, bool(group.unpriced_replies)), *about]
+    return [from_home(group.name), *counts, price_text(group.usd, bool(group.unpriced_replies)), *about]
 
 
-def _price(usd: float | None, is_partial: bool) -> str:
+def price_text(usd: float | None, is_partial: bool) -> str:
     if usd is None:
         return "no price"
     return f"~${usd:,.{4 if 0 < usd < 0.01 else 2}f}" + "+" * is_partial
@@ -171,7 +171,7 @@ def _brief(spending: Spending | None) -> str:
         return "$0"
     if spending.usd is None:
         return f"{spending.prompt_tokens + spending.output_tokens:,} tok"
-    return _price(spending.usd, bool(spending.unpriced_replies))
+    return price_text(spending.usd, bool(spending.unpriced_replies))
 
 
 def _hosts_session(session: Session) -> str:

@@ -17,10 +17,13 @@ from codeken.operations._filter_results import (
     Entry,
     Listed,
     Problem,
+    Sample,
+    Sampled,
     Verified,
     Written,
     write_active,
     write_list,
+    write_sampled,
     write_verified,
     write_written,
 )
@@ -109,6 +112,27 @@ def filter_active(
 
     entries = (_entry(catalog, file) for file in catalog.files)
     return Listed([entry for entry in entries if entry.state == "active" and is_in_use(entry)])
+
+
+@operation(
+    group=Group.OUTPUT,
+    example="ken filter show pytest",
+    text=write_sampled,
+    surfaces=Surface.PERSON,
+    needs_graph=False,
+)
+def filter_show(session: Session, name: Annotated[str, Param("A filter, or its file")]) -> Sampled:
+    """Print each of a filter's cases: the raw output, and what its rules now show."""
+    from codeken.output.cases import shown_for
+
+    catalog = _catalog(session)
+    file = _file_named(catalog, name)
+    definition = catalog.read(file)
+    samples = [
+        Sample(case.name, case.command, case.exit_code, case.raw, shown_for(definition, case))
+        for case in definition.cases
+    ]
+    return Sampled(file.name, file.path, samples)
 
 
 @operation(

@@ -737,6 +737,12 @@ class Methods:
     ) -> dict[str, Any]:
         """List every filter, in the order in which they count."""
 
+    def filter_show(
+        self,
+        name: str,
+    ) -> dict[str, Any]:
+        """Print each of a filter's cases: the raw output, and what its rules now show."""
+
     def filter_verify(
         self,
         names: str | Sequence[str] | None = None,

@@ -10,12 +10,13 @@ from codeken.operations._table import all_operations, module_names, operations_i
 from codeken.operations._vocabulary import Conversation, Fresh
 from codeken.operations._widening import SCOPE_FLAGS
 from codeken.surfaces.chat.command import chat
+from codeken.surfaces.dashboard.command import dashboard
 from codeken.surfaces.hook.command import hook
 from codeken.surfaces.mcp.command import mcp
 from codeken.surfaces.wrapping.command import mcp_proxy, run
 
 # Commands that start another surface. They are declared like operations, but stand above the table.
-_SERVERS = {command.name: command for command in (chat, hook, mcp, mcp_proxy, run)}
+_SERVERS = {command.name: command for command in (chat, dashboard, hook, mcp, mcp_proxy, run)}
 
 ROOT = parameter(
     "root", Annotated[str, Param("The repository; by default the one around this folder", metavar="DIR")]

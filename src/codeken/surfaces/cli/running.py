@@ -10,6 +10,7 @@ from codeken.operations import Session, Surface
 from codeken.surfaces.cli.command import Command
 from codeken.surfaces.cli.parsing import before_separator, parse_arguments, split_command
 from codeken.surfaces.cli.terminal import ProgressBar, print_lines
+from codeken.surfaces.dashboard.command import dashboard, has_a_screen
 
 
 def run(words: list[str]) -> int:
@@ -17,7 +18,11 @@ def run(words: list[str]) -> int:
         words = [*words[1:], "--help"]
     operation, words = split_command(words)
     flags = before_separator(words)
-    if operation is None or "--help" in flags or "-h" in flags:
+    wants_help = "--help" in flags or "-h" in flags
+    if operation is None or operation is dashboard:
+        wants_help = wants_help or "--json" in flags or not has_a_screen()
+        operation = operation if wants_help else dashboard
+    if operation is None or wants_help:
         from codeken.surfaces.cli.help import command_help, overview
 
         print_lines(command_help(operation) if operation else overview(), sys.stdout, sys.stderr)

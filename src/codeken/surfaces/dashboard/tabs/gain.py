@@ -1,0 +1,69 @@
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, ClassVar
+
+from rich.console import RenderableType
+from textual.binding import Binding, BindingType
+
+from codeken.core.wording import counted
+from codeken.operations._accounts import from_home, share
+from codeken.surfaces.dashboard.drawing import bar, bars, cell, plain, stacked, tokens
+from codeken.surfaces.dashboard.listing import MOST_ROWS, AccountPane, Listing
+from codeken.surfaces.dashboard.rows import Column, Row
+
+if TYPE_CHECKING:
+    from codeken.audit.gain import Gained
+    from codeken.operations.gain import Gain
+
+_GROUPINGS = ("command", "source", "project")
+
+
+class GainPane(AccountPane):
+    about = "The tokens that outlines, the ledger and filters removed, less what was fetched again."
+    DEFAULT_CLASSES = "beside"
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("b", "regroup", "group by")]
+    reload_seconds = 30
+    _by = _GROUPINGS[0]
+
+    async def fetch(self) -> Listing:
+        answer = await self.backend.ask(
+            "gain", since=self.since, all_projects=self.all_projects, limit=MOST_ROWS
+        )
+        gain: Gain = answer.data
+        groups = {"command": gain.commands, "source": gain.sources, "project": gain.projects}[self._by]
+        most = max((group.net for group in groups), default=0)
+        self.columns = (
+            Column(self._by, "path" if self._by == "project" else "text"),
+            Column("runs", "number"),
+            Column("removed", "number"),
+            Column("share", "number"),
+            Column(""),
+        )
+        rows = [
+            Row(
+                one.name,
+                (
+                    from_home(one.name),
+                    f"{one.runs:,}",
+                    tokens(one.net),
+                    share(one.net, one.before),
+                    bar(one.net, most),
+                ),
+                one,
+            )
+            for one in groups
+        ]
+        summary = f"{answer.headline} · {self.scope}" if rows else self.scope
+        empty = "No outline, ledger or filter was at work.\n\nWire an agent on the status tab."
+        return Listing(summary, rows, empty, answer.notes)
+
+    async def describe(self, group: Gained) -> RenderableType:
+        return stacked(
+            cell(from_home(group.name), "bold"),
+            bars([("before", group.before), ("after", group.after), ("fetched again", group.refetched)]),
+            plain(f"{group.idle_runs:,} of {counted(group.runs, 'run')} removed nothing"),
+        )
+
+    def action_regroup(self) -> None:
+        self._by = _GROUPINGS[(_GROUPINGS.index(self._by) + 1) % len(_GROUPINGS)]
+        self.reload()
