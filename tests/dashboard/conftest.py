@@ -62,7 +62,11 @@ def opened(shop, monkeypatch):
     async def open_on(tab, folder=shop.root, size=(80, 24)):
         monkeypatch.chdir(folder)
         async with Dashboard(Backend(None), tab).run_test(size=size, notifications=True) as pilot:
-            yield User(pilot)
+            user = User(pilot)
+            yield user
+            # As a user's quit does, this ends the workers before the pilot takes their widgets away.
+            user.app.exit()
+            await user.until(lambda: not user.app.is_running and not user.app.workers)
 
     return open_on
 

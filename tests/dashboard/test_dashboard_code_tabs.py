@@ -156,3 +156,11 @@ async def test_a_plain_folder_is_indexed_only_on_request(opened, folder):
         assert not (folder.root / ".ken").exists()
         await user.presses("y")
         await user.sees("1 file, 1 symbol", "live, epoch")
+
+
+async def test_every_tabs_keys_fit_the_footer_at_80_columns(opened):
+    async with opened("status") as user:
+        for tab in TABS:
+            if tab != "status":
+                await user.presses("]")
+            await user.until(lambda tab=tab: user.app.tab == tab and "q quit" in user.screen.splitlines()[-1])

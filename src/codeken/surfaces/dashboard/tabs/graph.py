@@ -41,7 +41,7 @@ class GraphPane(Pane):
 
     def __init__(self, backend: Backend) -> None:
         super().__init__(backend)
-        self._box = QueryBox(self, "Start from: press / and type a symbol or a file")
+        self._box = QueryBox(self, "Start from (/): a symbol or a file")
         self._tree: Tree[Step] = Tree("")
         self._tree.show_root, self._tree.guide_depth = False, 2
         self._starts: list[str] = []

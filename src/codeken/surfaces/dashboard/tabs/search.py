@@ -33,7 +33,7 @@ class SearchPane(ListingPane):
 
     def __init__(self, backend: Backend) -> None:
         super().__init__(backend)
-        self._box = QueryBox(self, "Search: press / and type a name, a path or a few words")
+        self._box = QueryBox(self, "Search (/): a name, a path or a few words")
         self._query = ""
 
     def controls(self) -> ComposeResult:

@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+import asyncio
 import shlex
 from collections.abc import Awaitable, Callable
 from pathlib import Path
@@ -29,20 +30,25 @@ if TYPE_CHECKING:
     from codeken.operations.models import Listed
 
 _STEPS = (
-    "Press Enter to name a filter, and record a passing and a failing run of its command. Then have your model draft "
-    "the rules, or write them in the filter's file, and verify them."
+    "Press Enter to name a filter, and record a passing and a failing run of its command. "
+    "Then have your model draft the rules, or write them in the filter's file, and verify them."
 )
+_DEEDS = {
+    "record": ("r", "keep a run as a case"),
+    "draft": ("g", "have your model draft the rules"),
+    "verify": ("t", "check the rules against the cases"),
+    "accept": ("o", "make the cases expect what is shown"),
+}
 _TYPING_SECONDS = 0.2
 
 
 class StudioPane(Pane):
     about = "Make a filter: record real runs of a command, draft its rules, and verify them."
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("ctrl+r", "record", "record", key_display="^r", tooltip="keep a run as a case"),
-        Binding("ctrl+g", "draft", "draft", key_display="^g", tooltip="have your model draft the rules"),
-        Binding("ctrl+t", "verify", "verify", key_display="^t", tooltip="check the rules against the cases"),
-        Binding(
-            "ctrl+o", "accept", "accept", key_display="^o", tooltip="make the cases expect what is shown"
+        # The buttons name these keys, since 80 columns of footer cannot.
+        *(
+            Binding(f"ctrl+{letter}", deed, deed, show=False, key_display=f"^{letter}", tooltip=purpose)
+            for deed, (letter, purpose) in _DEEDS.items()
         ),
         Binding("enter", "type", "type", key_display="Enter", tooltip="type the name, and then the command"),
         Binding("c", "next_case", "next case"),
@@ -66,8 +72,8 @@ class StudioPane(Pane):
         yield Horizontal(Label("filter"), self._name_box, classes="field")
         yield Horizontal(Label("command"), self._command_box, classes="field")
         with Horizontal(classes="buttons"):
-            for deed in ("record", "draft", "verify", "accept"):
-                yield Button(deed.title(), id=deed, compact=True)
+            for deed, (letter, _) in _DEEDS.items():
+                yield Button(f"{deed.title()} ^{letter}", id=deed, compact=True)
 
     def body(self) -> ComposeResult:
         yield self._outcome
@@ -123,7 +129,7 @@ class StudioPane(Pane):
     def action_leave(self) -> None:
         if self._is_running_apart:
             self.workers.cancel_group(self, "deed")
-            self._outcome.put(plain("Stopped."))
+            self._outcome.put(plain("Stopping…"))
         else:
             self.enter()
 
@@ -203,5 +209,9 @@ class StudioPane(Pane):
         self._is_running_apart = True
         try:
             self._outcome.put(plain(await run_apart(["filter", *words], self.backend.given_root)))
+        except asyncio.CancelledError:
+            if self.is_attached and self.app.is_running:
+                self._outcome.put(plain("Stopped."))
+            raise
         finally:
             self._is_running_apart = False
