@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: help demo test test-browser test-clients test-cluster test-dashboard lint format docs install-check clean
+.PHONY: help demo test test-browser test-clients test-cluster test-dashboard bench lint format docs install-check clean
 
 help:
 	@echo "make demo           show find, context and a caught breakage on a scratch copy of real code"
@@ -12,6 +12,7 @@ help:
 	@echo "make test-clients   run real agent clients from npm against a scripted model; CLIENTS picks some"
 	@echo "make test-cluster   index on a real Dask scheduler and workers, on loopback"
 	@echo "make test-dashboard drive every tab of the terminal dashboard"
+	@echo "make bench          time ken on generated code, or on a copy of CHECKOUT; see docs/speed.md"
 	@echo "make lint           run ruff, strict mypy, and ken on itself"
 	@echo "make format         apply ruff's fixes and formatting"
 	@echo "make docs           rewrite the files that are generated from the table of operations"
@@ -37,6 +38,14 @@ test-cluster: $(VENV)/.test
 
 test-dashboard: $(VENV)/.test
 	$(BIN)/python -m pytest -q --numprocesses auto tests/dashboard
+
+BENCH_OPTIONS = $(if $(CHECKOUT),--checkout "$(CHECKOUT)") $(if $(FILES),--files $(FILES)) \
+	$(if $(COPIES),--copies $(COPIES)) $(if $(RUNS),--runs $(RUNS)) \
+	$(if $(COLD_RUNS),--cold-runs $(COLD_RUNS)) $(if $(PARTS),--parts $(PARTS))
+
+bench: $(VENV)/.package
+	@$(BIN)/python -m compileall -q -x /prelude/ src
+	@$(BIN)/python benchmarks/speed/bench.py $(BENCH_OPTIONS)
 
 lint: $(VENV)/.lint
 	$(BIN)/ruff check .
