@@ -3,7 +3,8 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: help demo test test-browser test-clients test-cluster test-dashboard bench lint format docs install-check clean
+.PHONY: help demo test test-browser test-clients test-cluster test-dashboard bench lint format
+.PHONY: web web-check always docs install-check clean
 
 help:
 	@echo "make demo           show find, context and a caught breakage on a scratch copy of real code"
@@ -15,6 +16,8 @@ help:
 	@echo "make bench          time ken on generated code, or on a copy of CHECKOUT; see docs/speed.md"
 	@echo "make lint           run ruff, strict mypy, and ken on itself"
 	@echo "make format         apply ruff's fixes and formatting"
+	@echo "make web            format the front end in web/, and build it into the package; needs Node.js 20"
+	@echo "make web-check      lint and type-check the front end, and fail if the built files are out of date"
 	@echo "make docs           rewrite the files that are generated from the table of operations"
 	@echo "make install-check  install from a wheel and from a git URL, outside the checkout, and ask both"
 	@echo "make clean          remove $(VENV), the agent clients and the tools' caches"
@@ -27,7 +30,7 @@ test: $(VENV)/.test
 	@$(BIN)/python -m compileall -q -x /prelude/ src
 	$(BIN)/python -m pytest -q --numprocesses auto
 
-test-browser: $(VENV)/.test $(VENV)/.browser
+test-browser: $(VENV)/.test $(VENV)/.browser web/node_modules/.package-lock.json
 	$(BIN)/python -m pytest -q tests/browser
 
 test-clients: $(VENV)/.test
@@ -57,6 +60,12 @@ format: $(VENV)/.lint
 	$(BIN)/ruff check --fix-only .
 	$(BIN)/ruff format .
 
+web: web/.generated/api.d.ts
+	cd web && npm run --silent format && npm run --silent build
+
+web-check: web/.generated/api.d.ts
+	cd web && npm run --silent check && npm run --silent build -- --check
+
 docs: $(VENV)/.package
 	$(BIN)/python scripts/generate.py
 
@@ -64,7 +73,17 @@ install-check: $(VENV)/.package
 	$(BIN)/python scripts/check_install.py $(REPOSITORY)
 
 clean:
-	rm -rf $(VENV) .clients .mypy_cache .pytest_cache .ruff_cache
+	rm -rf $(VENV) web/node_modules web/.generated .clients .mypy_cache .pytest_cache .ruff_cache
+
+web/node_modules/.package-lock.json: web/package-lock.json
+	cd web && npm ci --silent --ignore-scripts
+
+web/.generated/api.d.ts: $(VENV)/.test web/node_modules/.package-lock.json always
+	@mkdir -p $(@D)
+	@$(BIN)/python scripts/describe_api.py > $(@D)/api.json
+	@cd web && npx openapi-typescript .generated/api.json --output .generated/api.d.ts > /dev/null
+
+always:
 
 $(VENV)/.package: pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and \

@@ -7,6 +7,8 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect, sync_playwright
 from quiz.conftest import clone, person, start  # noqa: F401
+from screens import settled
+from web.served import serve  # noqa: F401
 
 expect.set_options(timeout=30_000)
 
@@ -41,3 +43,24 @@ def tabs(browser):
     yield context
     context.close()
     assert faults == []
+
+
+@pytest.fixture
+def console_errors(tabs):
+    """Those that a test leaves in the list fail it."""
+    errors = []
+    tabs.on("console", lambda message: message.type == "error" and errors.append(message.text))
+    yield errors
+    assert errors == []
+
+
+@pytest.fixture
+def visit(tabs, console_errors):
+    """Call it with a server of `ken ui`, a screen and its state. It gives the page, once that has loaded."""
+    page = tabs.new_page()
+
+    def open_screen(server, screen="/", **state):
+        page.goto(server.address_of(screen, **state))
+        return settled(page)
+
+    return open_screen

@@ -62,6 +62,9 @@ def test_only_the_clients_reach_for_the_network(layer):
         "models": {"transports/server.py imports httpx2"},
         "surfaces": {
             "resident/listener.py imports socket",
+            "web/serving.py imports socket",
+            "web/calls.py imports http.HTTPStatus",
+            "web/guard.py imports http.HTTPStatus",
             "quiz/page/server.py imports http.HTTPStatus",
             "quiz/page/server.py imports http.server.BaseHTTPRequestHandler",
             "quiz/page/server.py imports socketserver.ThreadingTCPServer",

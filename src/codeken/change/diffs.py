@@ -24,12 +24,14 @@ class FileDiff(NamedTuple):
     symbols: list[Changed]
 
 
+def views_compared(repository: Repository, base: str, staged: bool) -> tuple[View, View]:
+    return repository.view(base), repository.view(None) if staged else repository.work_tree()
+
+
 def uncommitted(repository: Repository, base: str, staged: bool) -> list[FileDiff]:
     """The work tree, or the git index, against a revision. Files that the graph leaves out are listed too."""
     git = Git.required(repository.root, "nothing to compare with")
-    difference = Difference(
-        repository.view(base), repository.view(None) if staged else repository.work_tree()
-    )
+    difference = Difference(*views_compared(repository, base, staged))
     changes = {change.path: change for change in read_edits(git, git.resolve(base), staged)}
     if not staged:
         changes |= {

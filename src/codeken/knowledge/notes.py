@@ -87,16 +87,29 @@ class Notebook:
         sightings = self._find(notes, set(paths))
         return _in_order([self._note(note, sightings[note.id]) for note in notes if note.id in sightings])
 
+    def edit(self, identifier: int, text: str) -> Note:
+        text = admitted(text, "note")
+        (note,) = self._with_ids([identifier])
+        sighting = self._find([note], None).get(note.id)
+        place = self._tracker.place_of(sighting.symbol) if sighting else None
+        with self._state.writing() as connection:
+            stored.reword(connection, note.id, text, place)
+        return self._note(note._replace(text=text), sighting and Sighting(sighting.symbol, False, None))
+
     def remove(self, identifiers: Sequence[int]) -> list[Note]:
         """All of them, or none."""
-        notes = [note for note in self._stored() if note.id in identifiers]
-        if unknown := sorted(set(identifiers) - {note.id for note in notes}):
-            raise NotFoundError(f"there is no note {unknown[0]}; `ken note list` shows the ids")
+        notes = self._with_ids(identifiers)
         sightings = self._tracker.find(notes, None)
         with self._state.writing() as connection:
             for note in notes:
                 stored.remove(connection, note.id)
         return [self._note(note, sightings.get(note.id)) for note in notes]
+
+    def _with_ids(self, identifiers: Sequence[int]) -> list[StoredNote]:
+        notes = [note for note in self._stored() if note.id in identifiers]
+        if unknown := sorted(set(identifiers) - {note.id for note in notes}):
+            raise NotFoundError(f"there is no note {unknown[0]}; `ken note list` shows the ids")
+        return notes
 
     def _stored(self) -> list[StoredNote]:
         if not self._state.exists:

@@ -7,7 +7,8 @@ from collections.abc import Callable, Mapping
 from copy import copy
 from enum import Enum, Flag, auto
 from functools import cached_property
-from typing import Any, get_origin, get_type_hints
+from types import UnionType
+from typing import Any, get_args, get_origin, get_type_hints
 
 from codeken.core.errors import KenError
 from codeken.core.suggest import did_you_mean
@@ -21,6 +22,7 @@ class Group(Enum):
     NAVIGATE = "Find your way"
     CONTEXT = "Gather code for a task"
     CHANGE = "Change code safely"
+    PICTURES = "See it in pictures"
     HISTORY = "Learn from history"
     KNOWLEDGE = "Keep documents, notes and memory"
     OUTPUT = "Quieten commands"
@@ -117,6 +119,7 @@ class Operation:
     def empty_lists(self) -> dict[str, object]:
         """The lists of its result. A negative answer has them too, so that a reader needs no second shape."""
         result = get_type_hints(self.function).get("return")
+        result = get_args(result)[0] if isinstance(result, UnionType) else result
         fields = get_type_hints(result) if isinstance(result, type) else {}
         return {name: [] for name, kind in fields.items() if get_origin(kind) is list}
 

@@ -144,6 +144,14 @@ class Session:
         self._watcher, twin._warned, twin._members = twin.watcher, self._warned, self._members
         return twin
 
+    def sibling(self, surface: Surface) -> Session:
+        """One for calls beside this one's, with a graph connection of its own. This one watches."""
+        sibling = Session(self.root_if_any, surface)
+        sibling._watcher, sibling._members = self.watcher if self.root_if_any else None, self._members
+        sibling._warned, sibling._also_excluded = self._warned, self._also_excluded
+        sibling.is_a_member = self.is_a_member
+        return sibling
+
     @contextmanager
     def lent(self, folder: Path, remarks: TextIO, patience: float) -> Iterator[Session | None]:
         """A new session for another process's call, on this one's open graph. None if that stays in use."""

@@ -9,7 +9,9 @@ import msgspec
 
 from codeken.ask.plan import Plan, Value
 from codeken.ask.running import Part, Run, Runner
+from codeken.ask.things import LISTINGS
 from codeken.core.errors import NotFoundError
+from codeken.core.redact import redact
 from codeken.operations import Budget, Group, Operation, Page, Param, Session, Surface, operation
 from codeken.operations._output import text_lines
 from codeken.operations._page import Line
@@ -29,16 +31,26 @@ class Answer(msgspec.Struct, frozen=True):
     """One for each step that ran, in order."""
 
 
-class Table:
-    """The operations that one session's surface offers."""
+class Link(msgspec.Struct, frozen=True):
+    url: str
+    is_served: bool
 
-    def __init__(self, session: Session, budget: int | None) -> None:
-        self._session = session
+    @property
+    def is_revealed(self) -> bool:
+        """The address is useless with its token masked. The question in it has passed the redactor."""
+        return True
+
+
+class Table:
+    """The operations that one surface offers."""
+
+    def __init__(self, session: Session, budget: int | None, surface: Surface) -> None:
+        self._session, self._surface = session, surface
         self._budget = budget
 
     def parameters(self, operation: str) -> Collection[str] | None:
-        found = find_operation(operation, self._session.surface)
-        if found is None or (found.writes and not self._session.surface & Surface.PERSON):
+        found = find_operation(operation, self._surface)
+        if found is None or (found.writes and self._surface not in Surface.PERSON):
             return None
         return found.parameters.keys()
 
@@ -87,7 +99,12 @@ def _operation(name: str) -> Operation:
     return found
 
 
-def write_answer(result: Answer, page: Page) -> None:
+def write_answer(result: Answer | Link, page: Page) -> None:
+    if isinstance(result, Link):
+        page.document(result.url)
+        if not result.is_served:
+            page.remark("it opens once `ken ui` runs here")
+        return
     for part in result.parts:
         (_write_results if part.form == "results" else _write_list)(part, page)
         for note in part.notes:
@@ -139,8 +156,8 @@ def _write_list(part: Part, page: Page) -> None:
     page.left_out(len(part.things) - _THINGS_SHOWN, "lines", "--json lists them")
 
 
-def _exit_code(answer: Answer) -> int:
-    runs = answer.parts[-1].runs
+def _exit_code(answer: Answer | Link) -> int:
+    runs = answer.parts[-1].runs if isinstance(answer, Answer) else []
     return int(bool(runs) and all(run.is_negative for run in runs))
 
 
@@ -156,7 +173,8 @@ def ask(
     question: Annotated[str, Param("A question about the code, in English", is_prose=True)],
     *,
     budget: Budget | None = None,
-) -> Answer:
+    link: Annotated[bool, Param("Print the address of the answer in `ken ui`", is_personal=True)] = False,
+) -> Answer | Link:
     """Answer a question in plain English with the other commands, and show which ones ran.
 
     It uses no model. A question with a word that it cannot account for is not answered: the exit code is 1,
@@ -166,7 +184,8 @@ def ask(
     from codeken.ask.names import Names
 
     conversation: Conversation = session.state.setdefault("ask", Conversation())
-    table, repository = Table(session, budget), session.repository
+    table = Table(session, budget, Surface.WEB if link else session.surface)
+    repository = session.repository
 
     def read() -> tuple[Plan, Names]:
         names = Names(repository.graph, session.config, session.root)
@@ -180,4 +199,18 @@ def ask(
     finally:
         session.refresh = refreshes
     conversation.heard(question, parts)
-    return Answer(question, plan, parts)
+    answer = Answer(question, plan, parts)
+    return _link_to(answer, session) if link else answer
+
+
+def _link_to(answer: Answer, session: Session) -> Link:
+    from codeken.core.ui_address import Address, served_at, token_of
+
+    last = answer.parts[-1]
+    is_a_list = all(run.operation in LISTINGS for run in last.runs)
+    is_plain_no = last.form == "results" and bool(last.summary)
+    if is_a_list and not last.things and not is_plain_no:
+        raise NotFoundError("that page would be empty; ask without --link to see what ran")
+    served = served_at(session.root)
+    address = served or Address(token_of(session.root))
+    return Link(address.url("search", ask=redact(answer.question)), is_served=served is not None)

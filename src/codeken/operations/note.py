@@ -12,6 +12,9 @@ from codeken.navigate.refs import folder_named, resolve
 from codeken.operations import Group, Page, Param, Ref, Session, Surface, operation
 from codeken.store.graph import Graph
 
+NoteId = Annotated[int, Param("As `ken note list` shows it", metavar="ID")]
+NoteText = Annotated[str, Param("What the code does not say", is_prose=True)]
+
 
 class Notes(msgspec.Struct, frozen=True):
     notes: list[Note]
@@ -44,7 +47,7 @@ def write_removed(result: Notes, page: Page) -> None:
 def note_add(
     session: Session,
     ref: Ref,
-    text: Annotated[str, Param("What the code does not say", is_prose=True)],
+    text: NoteText,
     *,
     author: Annotated[str | None, Param("Who says so", metavar="NAME")] = None,
 ) -> Note:
@@ -100,9 +103,25 @@ def _lies_in(note: Note, ref: str) -> bool:
     return note.ref == ref or note.ref.startswith((f"{ref}#", f"{ref}.", f"{ref.rstrip('/')}/"))
 
 
-@operation(group=Group.KNOWLEDGE, example="ken note rm 3", text=write_removed, writes=True)
-def note_rm(
-    session: Session, ids: Annotated[list[int], Param("As `ken note list` shows it", metavar="ID")]
-) -> Notes:
+@operation(
+    group=Group.KNOWLEDGE,
+    example="ken note edit 3 'Rounds half up since 2024'",
+    text=write_added,
+    writes=True,
+    surfaces=Surface.PERSON | Surface.WEB,
+)
+def note_edit(session: Session, id: NoteId, text: NoteText) -> Note:
+    """Replace a note's text. It is then about the code as it is now, so it is not stale."""
+    return Notebook(session.repository).edit(id, text)
+
+
+@operation(
+    group=Group.KNOWLEDGE,
+    example="ken note rm 3",
+    text=write_removed,
+    writes=True,
+    surfaces=Surface.PERSON | Surface.WEB,
+)
+def note_rm(session: Session, ids: list[NoteId]) -> Notes:
     """Remove notes."""
     return Notes(Notebook(session.repository).remove(ids))

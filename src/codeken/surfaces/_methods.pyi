@@ -9,6 +9,7 @@ class Methods:
         question: str,
         *,
         budget: int | None = None,
+        link: bool = False,
         repo: str | Sequence[str] | None = None,
         project: str | None = None,
         workspace: str | None = None,
@@ -244,6 +245,17 @@ class Methods:
     ) -> dict[str, Any]:
         """Show the tree of folders by the tokens that it would take to read them."""
 
+    def xref(
+        self,
+        ref: str | PathLike[str],
+        *,
+        repo: str | Sequence[str] | None = None,
+        project: str | None = None,
+        workspace: str | None = None,
+        all: bool = False,
+    ) -> dict[str, Any]:
+        """Say where each name in a symbol or a file is defined."""
+
     def artifacts_list(
         self,
         *,
@@ -440,6 +452,7 @@ class Methods:
         *,
         base: str | None = None,
         staged: bool = False,
+        patch: bool = False,
         path: str | PathLike[str] | None = None,
         limit: int | None = None,
         repo: str | Sequence[str] | None = None,
@@ -649,6 +662,13 @@ class Methods:
         author: str | None = None,
     ) -> dict[str, Any]:
         """Keep a note on a symbol or a file. `outline`, `show` and `context` print it."""
+
+    def note_edit(
+        self,
+        id: int,
+        text: str,
+    ) -> dict[str, Any]:
+        """Replace a note's text. It is then about the code as it is now, so it is not stale."""
 
     def note_list(
         self,

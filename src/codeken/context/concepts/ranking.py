@@ -29,7 +29,11 @@ class Answer(NamedTuple):
 
 def answer(repository: Repository, question: str, scope: Scope, embed: bool = True) -> Answer:
     """With `embed`, an embedding model has its say too, if the user set one up."""
-    fitting = fits(question, vocabulary(repository))
+    concepts = vocabulary(repository)
+    # As words, "folder:json" would ask about folders.
+    if ":" in question and (named := [concept for concept in concepts if concept.name == question.strip()]):
+        return Answer([Fit(named[0], 1.0, {})], members(repository, named[0], scope), [])
+    fitting = fits(question, concepts)
     priors = Priors(repository, scope, question)
     matches, unmet = score(repository, needs_of_question(question, fitting), priors, _JUDGED)
     notes = [f"no words in the code for: {', '.join(unmet)}"] if unmet else []

@@ -74,6 +74,12 @@ def add(connection: Connection, text: str, author: str, created: str, place: Pla
     return note
 
 
+def reword(connection: Connection, note: int, text: str, place: Place | None) -> None:
+    """With a place, the note is about the code as it is there now."""
+    statement = "UPDATE notes SET text = ?, digests = coalesce(?, digests) WHERE id = ?"
+    connection.execute(statement, (text, place and _json(place.shape.digests), note))
+
+
 def put_place(connection: Connection, note: int, place: Place) -> None:
     """Does nothing if the note was removed meanwhile."""
     statement = """

@@ -13,10 +13,11 @@ from codeken.surfaces.chat.command import chat
 from codeken.surfaces.dashboard.command import dashboard
 from codeken.surfaces.hook.command import hook
 from codeken.surfaces.mcp.command import mcp
+from codeken.surfaces.web.command import ui
 from codeken.surfaces.wrapping.command import mcp_proxy, run
 
 # Commands that start another surface. They are declared like operations, but stand above the table.
-_SERVERS = {command.name: command for command in (chat, dashboard, hook, mcp, mcp_proxy, run)}
+_SERVERS = {command.name: command for command in (chat, dashboard, hook, mcp, mcp_proxy, run, ui)}
 
 ROOT = parameter(
     "root", Annotated[str, Param("The repository; by default the one around this folder", metavar="DIR")]

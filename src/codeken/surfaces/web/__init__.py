@@ -1,0 +1,1 @@
+"""`ken ui`: the operations over HTTP on loopback, and the pages that `web/` builds into `static/`."""

@@ -1,0 +1,12 @@
+import { render } from "preact";
+import "./styles/base.css";
+import "./styles/shell.css";
+import "./styles/components.css";
+import { listen } from "./api/live";
+import { App } from "./shell/App";
+import { followLinks } from "./shell/router";
+
+followLinks();
+listen();
+const place = document.getElementById("app");
+if (place) render(<App />, place);
