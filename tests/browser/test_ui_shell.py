@@ -64,7 +64,7 @@ def test_keys_reach_screens_symbols_and_themes(shop, serve, visit):
 
     page.keyboard.press("/")
     page.get_by_role("combobox", name="A symbol, file or screen").fill("checkout")
-    expect(page.get_by_role("option").first).to_contain_text("shop/orders.py")
+    expect(page.get_by_role("dialog").get_by_role("option").first).to_contain_text("shop/orders.py")
     assert_sound(page)
     page.keyboard.press("Enter")
     expect(page.locator("h1")).to_contain_text("checkout")
