@@ -44,8 +44,8 @@ class Link(msgspec.Struct, frozen=True):
 class Table:
     """The operations that one surface offers."""
 
-    def __init__(self, session: Session, budget: int | None, surface: Surface) -> None:
-        self._session, self._surface = session, surface
+    def __init__(self, session: Session, budget: int | None, surface: Surface | None = None) -> None:
+        self._session, self._surface = session, surface or session.surface
         self._budget = budget
 
     def parameters(self, operation: str) -> Collection[str] | None:
@@ -184,7 +184,7 @@ def ask(
     from codeken.ask.names import Names
 
     conversation: Conversation = session.state.setdefault("ask", Conversation())
-    table = Table(session, budget, Surface.WEB if link else session.surface)
+    table = Table(session, budget, Surface.WEB if link else None)
     repository = session.repository
 
     def read() -> tuple[Plan, Names]:
