@@ -1,4 +1,6 @@
+import json
 import os
+import subprocess
 import sys
 
 import pytest
@@ -6,6 +8,8 @@ import pytest
 from codeken.core.config import load_config
 from codeken.core.errors import KenError
 from codeken.index.discover import scan
+from codeken.surfaces.cli.commands import commands_named
+from codeken.surfaces.cli.queries import QUERIES, is_plain_query
 
 
 @pytest.fixture(params=["repo", "folder"])
@@ -149,3 +153,37 @@ def test_too_many_files_are_refused_with_a_remedy(project):
     project.write({"ken.toml": "limits.files = 2", "a.py": "", "b.py": ""})
     with pytest.raises(KenError, match="over 2 files; leave some out with `exclude`"):
         found(project)
+
+
+SCAN_WITH_A_HEAD_START = """
+import json, pathlib, sys
+from codeken.core.config import load_config
+from codeken.index import discover, head_start
+root = pathlib.Path.cwd()
+head_start._MOST_FILES = 5
+if sys.argv[1] == "dies":
+    head_start.sightings = None
+head_start.begin(root)
+first = discover.scan(root, load_config(root))
+(root / "later.py").touch()
+print(json.dumps([first, "later.py" in discover.scan(root, load_config(root))]))
+"""
+
+
+@pytest.mark.parametrize("child", ["lives", "dies"])
+def test_a_head_start_finds_what_a_scan_does_and_is_used_once(repo, child):
+    settings = 'exclude = ["*.gen.py"]\nsecrets = ["*.vault"]\ninclude = ["out/kept.py"]'
+    repo.write({"ken.toml": settings, ".gitignore": "out/", "out/kept.py": "", "out/dropped.py": ""})
+    repo.write(dict.fromkeys([".env", "a.gen.py", "a.py", "a.vault", "z.gen.py", "z.py", "z.vault"], ""))
+    expected = {path: list(file) for path, file in scan(repo.root, load_config(repo.root)).items()}
+    assert {path for path, file in expected.items() if file[-1]} == {".env", "a.vault", "z.vault"}
+    printed = subprocess.check_output([sys.executable, "-c", SCAN_WITH_A_HEAD_START, child], cwd=repo.root)
+    assert json.loads(printed) == [expected, True]
+
+
+def test_only_commands_that_scan_at_once_get_a_head_start():
+    operations = [operation for name in QUERIES - {"index"} for operation in commands_named(name).values()]
+    assert all(operation.needs_graph and not operation.is_endless for operation in operations)
+    assert is_plain_query(["locate", "tax"])
+    assert not is_plain_query(["locate", "-"])
+    assert not is_plain_query(["find", "tax", "--repo=shop"])

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from functools import cached_property
 from hashlib import sha1
+from posixpath import dirname
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -55,6 +56,14 @@ def folders_above(path: str) -> Iterator[str]:
     while "/" in path:
         path = path.rpartition("/")[0]
         yield path
+
+
+def folders_up(folder: str) -> Iterator[str]:
+    """A folder and all above it, up to the root."""
+    while folder:
+        yield folder
+        folder = dirname(folder)
+    yield ""
 
 
 def folders_of(paths: Collection[str]) -> set[str]:

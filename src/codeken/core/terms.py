@@ -14,8 +14,9 @@ from typing import Any
 _SEPARATORS = bytes(code if code > 127 or chr(code).isalnum() or code == 95 else 32 for code in range(256))
 UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 """The ranges of the scripts whose words run together."""
-_PART = re.compile(rf"[A-Z]+(?![^\W\dA-Z_{UNSPACED}])|[^\W\d_{UNSPACED}][^\W\dA-Z_{UNSPACED}]*|\d+")
-_UNSPACED_RUN = re.compile(f"[{UNSPACED}]+")
+_PART = rf"[A-Z]+(?![^\W\dA-Z_{UNSPACED}])|[^\W\d_{UNSPACED}][^\W\dA-Z_{UNSPACED}]*|\d+"
+# The same for ASCII. Those ranges take longer to compile than a lookup takes to run.
+_ASCII_PART = re.compile(r"[A-Z]+(?![a-z])|[A-Za-z][a-z]*|[0-9]+")
 # Longer runs are hashes and encoded data, which nobody searches for by word.
 _LONGEST_WORD = 80
 _CACHED_WORDS = 200_000
@@ -40,10 +41,11 @@ def _stemmer() -> Any:
 
 def split_words(name: str) -> list[str]:
     """`parseHTTPHeader_v2` gives parse, http, header, v and 2. Chinese and its like give pairs."""
-    words = [part.lower() for part in _PART.findall(name)]
-    if not name.isascii():
-        for run in _UNSPACED_RUN.findall(name):
-            words += [run[start : start + 2] for start in range(max(len(run) - 1, 1))]
+    if name.isascii():
+        return [part.lower() for part in _ASCII_PART.findall(name)]
+    words = [part.lower() for part in re.findall(_PART, name)]
+    for run in re.findall(f"[{UNSPACED}]+", name):
+        words += [run[start : start + 2] for start in range(max(len(run) - 1, 1))]
     return words
 
 

@@ -16,8 +16,9 @@ from codeken.core.symbols import Symbol
 from codeken.core.text import decode
 from codeken.index import reading
 from codeken.index.bases import Bases
-from codeken.index.discover import Found, scan
+from codeken.index.discover import scan
 from codeken.index.fingerprint import fingerprint
+from codeken.index.sightings import Found
 from codeken.store import database
 from codeken.store.graph import Graph
 

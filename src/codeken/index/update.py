@@ -12,8 +12,8 @@ from msgspec.structs import replace
 
 from codeken.core.changes import Change, changes_between
 from codeken.index import reading
-from codeken.index.discover import Found
 from codeken.index.reading import Rules
+from codeken.index.sightings import Found
 from codeken.index.stamps import may_hide_an_edit
 from codeken.index.tasks import Extract, Link, PrepareLinking, Wanted
 from codeken.index.workers import Workers, core_count

@@ -7,12 +7,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from posixpath import dirname, join, normpath
 
+from codeken.core.catalog import folders_up
 from codeken.core.documents import COVERS, FENCE, LINK, MENTION, Claim, DocumentFacts, Fault
 from codeken.core.symbols import FILE_KIND, MINOR_KINDS, Symbol
 from codeken.index.views import View
 from codeken.knowledge import kinds
 from codeken.knowledge.globs import Glob
-from codeken.languages.outlining import folders_up
 
 # A name that more definitions than this bear, such as `get`, points at none of them.
 _MOST_NAMESAKES = 3

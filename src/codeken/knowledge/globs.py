@@ -8,8 +8,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from posixpath import dirname, join, normpath
 
+from codeken.core.catalog import folders_up
 from codeken.core.patterns import Patterns, is_valid
-from codeken.languages.outlining import folders_up
 
 _MAX_ALTERNATIVES = 64
 _MAX_LENGTH = 500

@@ -7,11 +7,12 @@ from posixpath import basename, commonpath, join
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from codeken.core.catalog import folders_up
 from codeken.core.facts import FileFacts, Role
 from codeken.core.symbols import Symbol
 from codeken.languages.language import Layout, Location, ModuleFile, ParseLimits
 from codeken.languages.markup import OpenTags, Tag, scan
-from codeken.languages.outlining import MAX_MINOR_SYMBOLS, Holders, Outline, Outlined, folders_up, is_external
+from codeken.languages.outlining import MAX_MINOR_SYMBOLS, Holders, Outline, Outlined, is_external
 
 _STATEMENT = re.compile(
     rb"""<!--.*?(?:-->|\Z)|\{\#[^\n\#]*+\#\}"""

@@ -10,12 +10,13 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from codeken.core import expressions as e
+from codeken.core.catalog import folders_up
 from codeken.core.expressions import UNKNOWN, Expr
 from codeken.core.facts import FileFacts, ForwardDef, Role
 from codeken.core.symbols import Symbol
 from codeken.languages.grammars import parse_with
 from codeken.languages.language import Layout, Location, ModuleFile, Package, ParseLimits
-from codeken.languages.outlining import Outline, Outlined, folders_up
+from codeken.languages.outlining import Outline, Outlined
 
 _GLOBALS = "lua:"
 _REQUIRED = "require "

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cached_property
 from itertools import accumulate
-from posixpath import dirname, join, normpath
+from posixpath import join, normpath
 
 from codeken.core import expressions as e
 from codeken.core.expressions import UNKNOWN, Expr
@@ -167,11 +167,3 @@ class Holders:
 def is_external(link: str) -> bool:
     """Whether a link leaves the repository, or is only known once a template is filled in."""
     return _EXTERNAL.match(link) is not None
-
-
-def folders_up(folder: str) -> Iterator[str]:
-    """A folder and all above it, up to the root."""
-    while folder:
-        yield folder
-        folder = dirname(folder)
-    yield ""

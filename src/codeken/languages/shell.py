@@ -8,11 +8,12 @@ from posixpath import join
 from tree_sitter import Node
 
 from codeken.core import expressions as e
+from codeken.core.catalog import folders_up
 from codeken.core.facts import FileFacts, Role
 from codeken.core.symbols import Symbol
 from codeken.languages.grammars import parse_with
 from codeken.languages.language import ParseLimits
-from codeken.languages.outlining import Outline, Outlined, folders_up
+from codeken.languages.outlining import Outline, Outlined
 
 _SOURCING = ("source", ".")
 _SHELLS = ("sh", "bash", "zsh", "exec")

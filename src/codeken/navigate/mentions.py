@@ -19,7 +19,6 @@ _GAP = re.compile(r'(?<!",)(?<!", line)\s+|[\u3001\u3002\uff01\uff0c\uff1a\uff1b
 _IDENTIFIER = re.compile(r"[A-Za-z_$][A-Za-z0-9_$]*(?:\.[A-Za-z_$][A-Za-z0-9_$]*)*")
 _LIKE_CODE = re.compile(r"[_$`(@/]|\w\.\w|[a-z0-9][A-Z]|[A-Z]{2}[a-z]")
 _PLACE = re.compile(r'(.*?\.[A-Za-z0-9]+)(?:(?::|", line )(\d{1,9}).*)?')
-_UNSPACED = re.compile(f"[{UNSPACED}]")
 _FOREIGN_LETTER = re.compile(r"[^\W\d_a-zA-Z\xc0-\u024f]")
 
 
@@ -57,12 +56,12 @@ def is_foreign(text: str) -> bool:
 def _place(graph: Graph, written: str) -> list[Symbol]:
     """A path from another machine, or one that runs into the words around it, with any line after it."""
     match = _PLACE.fullmatch(written.replace("\\", "/"))
-    if match is None and _UNSPACED.search(written):
+    if match is None and not written.isascii() and re.search(f"[{UNSPACED}]", written):
         match = re.match(r"(.*\.[A-Za-z0-9]+)()", written)
     if match is None:
         return []
     path, line = match[1], match[2]
-    starts = [0] + [at.end() for at in re.finditer(f"/|[{UNSPACED}]", path)]
+    starts = [0] + [at.end() for at in re.finditer("/" if path.isascii() else f"/|[{UNSPACED}]", path)]
     for start in starts:
         # A bare file name at the end of a foreign path is most likely another project's.
         if path[start - 1 : start] == "/" and "/" not in path[start:] and not graph.file(path[start:]):

@@ -27,8 +27,8 @@ from codeken.operations._operation import Operation, Surface
 if TYPE_CHECKING:
     from codeken.federation.links.neighbours import Neighbours
     from codeken.federation.members import Member
-    from codeken.index.discover import Found
     from codeken.index.repository import Refresh, Repository
+    from codeken.index.sightings import Found
     from codeken.index.watch import Watcher
 
 T = TypeVar("T")

@@ -22,8 +22,8 @@ from codeken.core.symbols import FILE_KIND, Symbol, symbol_id
 from codeken.core.testfiles import is_test
 from codeken.core.times import DAY
 from codeken.federation.links.ties import Ties
-from codeken.index.discover import Found
 from codeken.index.repository import Repository
+from codeken.index.sightings import Found
 from codeken.index.views import Overlay, View
 from codeken.index.web import Link, Web
 from codeken.languages.frameworks.records import Request, Route

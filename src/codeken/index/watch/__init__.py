@@ -15,7 +15,8 @@ from pathlib import Path
 from codeken.core.config import Config
 from codeken.core.errors import KenError
 from codeken.core.places import resident_folder
-from codeken.index.discover import Found, scan
+from codeken.index.discover import scan
+from codeken.index.sightings import Found
 from codeken.index.watch.bursts import Bursts
 from codeken.index.watch.disks import reports_every_change
 from codeken.index.watch.notifiers import system_notifier

@@ -13,8 +13,9 @@ from itertools import count
 from pathlib import Path
 
 from codeken.core.config import Config
-from codeken.index.discover import Found, found_at, scan
+from codeken.index.discover import scan
 from codeken.index.listing import is_utf8
+from codeken.index.sightings import Found, found_at
 from codeken.index.watch.flushing import is_flushed
 from codeken.index.watch.scope import Scope
 
@@ -79,7 +80,7 @@ class Tracker:
         """None if there is a new file, since only git knows whether it counts."""
         found = dict(earlier) if paths else earlier
         for path in paths - self._unlisted:
-            if path in earlier and (file := found_at(self._root, path, config)):
+            if path in earlier and (file := found_at(f"{self._root}/", path, config.secrets)):
                 found[path] = file
             elif path in earlier:
                 del found[path]

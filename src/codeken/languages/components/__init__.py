@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from posixpath import basename, join
 
+from codeken.core.catalog import folders_up
 from codeken.core.expressions import Call, Imported, Member
 from codeken.core.facts import FileFacts, Interface, Reference, Role
 from codeken.languages.language import Layout, Location, Package, ParseLimits, SharedScope
-from codeken.languages.outlining import folders_up
 from codeken.languages.typescript import Script
 
 AUTO_IMPORTS = "\0components"

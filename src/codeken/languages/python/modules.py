@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterator
 from posixpath import basename, dirname, join
 
+from codeken.core.catalog import folders_up
 from codeken.languages.language import Layout, Location, ModuleFile, ModuleFolder, NoModule, Package
 
 _SUFFIXES = ("/__init__.py", ".py", "/__init__.pyi", ".pyi")
@@ -55,7 +56,7 @@ def submodule(layout: Layout, module: str, name: str) -> Location | None:
 
 
 def conftests(layout: Layout, path: str) -> Iterator[str]:
-    for folder in _upwards(dirname(path)):
+    for folder in folders_up(dirname(path)):
         conftest = join(folder, "conftest.py")
         if conftest != path and layout.has_file(conftest):
             yield conftest
@@ -86,16 +87,9 @@ def _is_package(layout: Layout, folder: str) -> bool:
     return layout.has_file(join(folder, "__init__.py")) or layout.has_file(join(folder, "__init__.pyi"))
 
 
-def _upwards(folder: str) -> Iterator[str]:
-    while folder:
-        yield folder
-        folder = dirname(folder)
-    yield ""
-
-
 def _roots(layout: Layout, folder: str, top: str) -> Iterator[str]:
     """The folders that may be on the import path, likeliest first."""
-    for above in _upwards(folder):
+    for above in folders_up(folder):
         if not above or not _is_package(layout, above):
             yield above
             yield from (join(above, name) for name in _SOURCE_FOLDERS)

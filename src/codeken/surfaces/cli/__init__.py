@@ -46,8 +46,15 @@ def main(argv: list[str] | None = None) -> int:
                 stream.write(data.decode())
                 stream.flush()
             return _ended(exit_code)
+        from codeken.surfaces.cli.queries import is_plain_query, prepare_for_query
+
+        if is_query := argv is None and is_plain_query(words):
+            prepare_for_query(words)
         exit_code = _run(words)
         sys.stdout.flush()
+        if is_query:
+            sys.stderr.flush()
+            return _ended(exit_code)
     except KeyboardInterrupt:
         return _INTERRUPTED
     except BrokenPipeError:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from importlib import import_module
 from typing import Annotated
 
 from codeken.operations import Budget, Operation, Param, Surface
@@ -9,15 +10,19 @@ from codeken.operations._parameters import Parameter, parameter
 from codeken.operations._table import all_operations, module_names, operations_in
 from codeken.operations._vocabulary import Conversation, Fresh
 from codeken.operations._widening import SCOPE_FLAGS
-from codeken.surfaces.chat.command import chat
-from codeken.surfaces.dashboard.command import dashboard
-from codeken.surfaces.hook.command import hook
-from codeken.surfaces.mcp.command import mcp
-from codeken.surfaces.web.command import ui
-from codeken.surfaces.wrapping.command import mcp_proxy, run
 
-# Commands that start another surface. They are declared like operations, but stand above the table.
-_SERVERS = {command.name: command for command in (chat, dashboard, hook, mcp, mcp_proxy, run, ui)}
+# Commands that start another surface, with the package of each. They are declared like operations, but stand
+# above the table. Like those, each is imported only when it is meant.
+_SERVERS = {
+    "chat": "chat",
+    "dashboard": "dashboard",
+    "hook": "hook",
+    "mcp": "mcp",
+    "mcp-proxy": "wrapping",
+    "run": "wrapping",
+    "ui": "web",
+    "quiz": "quiz",
+}
 
 ROOT = parameter(
     "root", Annotated[str, Param("The repository; by default the one around this folder", metavar="DIR")]
@@ -37,21 +42,18 @@ def command_names() -> list[str]:
 
 def commands_named(first_word: str) -> dict[str, Operation]:
     """A command and its subcommands, by operation name."""
-    own = {name: command for name, command in _servers(first_word).items() if name == first_word}
+    own = {first_word: _server(first_word)} if first_word in _SERVERS else {}
     return own | operations_in(first_word, Surface.CLI)
 
 
 def all_commands() -> list[Operation]:
-    return [*all_operations(Surface.CLI), *_servers("quiz").values()]
+    return [*all_operations(Surface.CLI), *map(_server, _SERVERS)]
 
 
-def _servers(first_word: str) -> dict[str, Operation]:
-    """`ken quiz` is loaded only when it is meant, as the operations are."""
-    if first_word != "quiz":
-        return _SERVERS
-    from codeken.surfaces.quiz.command import quiz
-
-    return {**_SERVERS, quiz.name: quiz}
+def _server(name: str) -> Operation:
+    module = import_module(f"codeken.surfaces.{_SERVERS[name]}.command")
+    command: Operation = getattr(module, name.replace("-", "_"))
+    return command
 
 
 def common_flags_of(operation: Operation) -> list[Parameter]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import re
+from functools import partial
 from typing import Any, NoReturn
 
 from codeken.core.errors import KenError
@@ -15,6 +16,11 @@ from codeken.surfaces.cli.commands import COMMON_FLAGS, command_names, commands_
 
 
 class _Parser(argparse.ArgumentParser):
+    def __init__(self, command: str) -> None:
+        # It formats no help. Without a width, it would import `shutil` to ask for the terminal's.
+        formatter = partial(argparse.HelpFormatter, width=80)
+        super().__init__(f"ken {command}", formatter_class=formatter, add_help=False, allow_abbrev=False)
+
     def error(self, message: str) -> NoReturn:
         problem = re.sub(r"^argument (\S+): expected one argument", r"\1 needs a value", message)
         raise KenError(f"{problem}; see `{self.prog} --help`")
@@ -65,7 +71,7 @@ def parse_arguments(operation: Operation, words: list[str]) -> dict[str, Any]:
     """The text given for each parameter and common flag, by name. Checking it is the operation's job."""
     own = operation.parameters.values()
     flags = [*(item for item in own if not item.positional), *common_flags_of(operation)]
-    parser = _Parser(prog=f"ken {operation.command}", add_help=False, allow_abbrev=False)
+    parser = _Parser(operation.command)
     for flag in flags:
         _add_flag(parser, flag)
     head = before_separator(words)

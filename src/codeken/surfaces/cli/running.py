@@ -10,7 +10,6 @@ from codeken.operations import Session, Surface
 from codeken.surfaces.cli.command import Command
 from codeken.surfaces.cli.parsing import before_separator, parse_arguments, split_command
 from codeken.surfaces.cli.terminal import ProgressBar, print_lines
-from codeken.surfaces.dashboard.command import dashboard, has_a_screen
 
 
 def run(words: list[str]) -> int:
@@ -19,7 +18,9 @@ def run(words: list[str]) -> int:
     operation, words = split_command(words)
     flags = before_separator(words)
     wants_help = "--help" in flags or "-h" in flags
-    if operation is None or operation is dashboard:
+    if operation is None or operation.name == "dashboard":
+        from codeken.surfaces.dashboard.command import dashboard, has_a_screen
+
         wants_help = wants_help or "--json" in flags or not has_a_screen()
         operation = operation if wants_help else dashboard
     if operation is None or wants_help:

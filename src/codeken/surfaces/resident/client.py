@@ -24,6 +24,11 @@ def ask(root: str, kind: bytes, words: list[bytes]) -> tuple[int, bytes, bytes] 
 
 
 def ask_for_command(words: list[str]) -> tuple[int, bytes, bytes] | None:
+    root = root_meant_by(words)
+    return ask(root, wire.COMMAND, [os.fsencode(word) for word in words]) if root else None
+
+
+def root_meant_by(words: list[str]) -> str | None:
     root = None
     for place, word in enumerate(words[: words.index("--")] if "--" in words else words):
         if word.startswith("--root="):
@@ -31,10 +36,9 @@ def ask_for_command(words: list[str]) -> tuple[int, bytes, bytes] | None:
         elif word == "--root" and words[place + 1 :]:
             root = words[place + 1]
     try:
-        root = os.path.realpath(os.path.expanduser(root)) if root else root_around(os.getcwd())
+        return os.path.realpath(os.path.expanduser(root)) if root else root_around(os.getcwd())
     except OSError:
         return None
-    return ask(root, wire.COMMAND, [os.fsencode(word) for word in words])
 
 
 def _exchange(path: str, request: bytes) -> bytes:

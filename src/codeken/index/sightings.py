@@ -1,0 +1,78 @@
+"""What the file system says of listed paths. This runs before every query, so it builds no Path per file."""
+
+from __future__ import annotations
+
+import os
+import stat
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from codeken.core.secrets import is_credential_file
+from codeken.index.listing import is_utf8
+
+_READABLE_BY_ALL = stat.S_IRUSR | stat.S_IRGRP | stat.S_IROTH
+
+
+class Found(NamedTuple):
+    size: int
+    changed_ns: int
+    stamp: str
+    """While it stays, the file is unchanged. It holds the change time, which no program can set back."""
+    skipped: str
+    """Why the file must never be opened, or "" if it may be."""
+
+
+def name_of(path: str) -> str:
+    """The path, with escapes for any bytes that are not UTF-8."""
+    return path if is_utf8(path) else os.fsencode(path).decode("utf-8", "backslashreplace")
+
+
+def sightings(root: Path, paths: Iterable[str], secrets: tuple[str, ...]) -> Iterator[tuple[str, Found]]:
+    """Those of the paths that are files, each by its name."""
+    prefix = f"{root}/"
+    real_folders = _RealFolders(prefix)
+    for path in paths:
+        if real_folders[path.rpartition("/")[0]] and (file := found_at(prefix, path, secrets)):
+            yield name_of(path), file
+
+
+def found_at(prefix: str, path: str, secrets: tuple[str, ...]) -> Found | None:
+    """`prefix` is the root and a slash."""
+    try:
+        status = os.lstat(prefix + path)
+    except PermissionError:
+        return Found(0, 0, "unreadable", "unreadable")
+    except OSError:
+        return None
+    if stat.S_ISDIR(status.st_mode):  # A submodule or a nested repository.
+        return None
+    skipped = _reason_to_skip(prefix, path, status.st_mode, secrets)
+    size, modified, changed = status.st_size, status.st_mtime_ns, status.st_ctime_ns
+    return Found(size, max(modified, changed), skipped or f"{size} {modified} {changed}", skipped)
+
+
+def _reason_to_skip(prefix: str, path: str, mode: int, secrets: tuple[str, ...]) -> str:
+    if not is_utf8(path):
+        return "name is not UTF-8"
+    if is_credential_file(path, secrets):
+        return "credential file"
+    if stat.S_ISREG(mode):
+        readable = mode & _READABLE_BY_ALL == _READABLE_BY_ALL or os.access(prefix + path, os.R_OK)
+        return "" if readable else "unreadable"
+    if stat.S_ISLNK(mode):
+        inside = Path(os.path.realpath(prefix + path)).is_relative_to(os.path.realpath(prefix))
+        return "link" if inside else "link that leaves the repository"
+    return "not a regular file"
+
+
+class _RealFolders(dict[str, bool]):
+    """Whether a folder is reached through no link. Git still lists a folder's files once it is one."""
+
+    def __init__(self, prefix: str) -> None:
+        super().__init__({"": True})
+        self._prefix = prefix
+
+    def __missing__(self, folder: str) -> bool:
+        real = self[folder] = self[folder.rpartition("/")[0]] and not os.path.islink(self._prefix + folder)
+        return real
