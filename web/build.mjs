@@ -32,6 +32,12 @@ async function screens() {
   return new Map([...files, ...copied, ["NOTICES.txt", noticesOf(result)]]);
 }
 
+/** The script and the styles that `ken graph` puts into its HTML file. */
+async function viewer() {
+  const result = await build({ ...COMMON, entryPoints: { viewer: "src/drawing/standalone/main.tsx" } });
+  return new Map([...filesOf(result), ["NOTICES.txt", noticesOf(result)]]);
+}
+
 function filesOf(result) {
   return result.outputFiles.map((file) => [basename(file.path), file.text]);
 }
@@ -64,7 +70,7 @@ function replace(folder, files) {
   }
 }
 
-const builds = { "surfaces/web/static": await screens() };
+const builds = { "surfaces/web/static": await screens(), "diagrams/formats/viewer": await viewer() };
 for (const [place, files] of Object.entries(builds)) {
   const folder = join(PACKAGE, place);
   if (!process.argv.includes("--check")) {

@@ -153,7 +153,7 @@ class Flows:
     def _branches(self, symbol: Symbol, is_start: bool = False) -> list[_Hop]:
         """A class's own constructor says all that the class would, so only it is kept."""
         hops = self._hops(symbol, is_start)
-        constructed = {(hop.symbol.parent, hop.line) for hop in hops}
+        constructed = {(hop.symbol.parent, hop.line) for hop in hops if not hop.is_virtual}
         return [
             hop
             for hop in hops

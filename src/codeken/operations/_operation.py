@@ -48,7 +48,7 @@ class Surface(Flag):
 
 
 # Their output is one document, or they spend on one graph.
-_OF_ONE_REPOSITORY = ("pack", "benchmark", "embed")
+_OF_ONE_REPOSITORY = ("pack", "benchmark", "embed", "graph", "graph_matrix", "graph_edges", "graph_timeline")
 # These open the graph themselves, or need none.
 _ALSO_OF_MANY = ("ask", "git_", "github_", "index", "compact", "languages", "lookup_", "memory_", "source_")
 

@@ -108,3 +108,13 @@ def imports_of(graph: Graph, paths: Iterable[str]) -> list[Import]:
         WHERE home.path {IN_LIST} AND {_IS_IMPORT}
     """
     return sorted(map(Import._make, graph.rows(query, as_list(paths))))
+
+
+def pairs_in(graph: Graph, paths: Iterable[str], roles: Iterable[Role]) -> dict[tuple[int, int], int]:
+    """How many edges of some roles these files have from each source to each target, sorted."""
+    query = f"""
+        SELECT e.source, e.target, count(*) FROM {by_file("edges")}
+        WHERE f.path {IN_LIST} AND e.role {IN_LIST} GROUP BY 1, 2 ORDER BY 1, 2
+    """
+    rows = graph.rows(query, as_list(paths), as_list(map(int, roles)))
+    return {(source, target): count for source, target, count in rows}

@@ -493,6 +493,60 @@ class Methods:
     ) -> dict[str, Any]:
         """Rank the test files to run for a symbol or for the uncommitted changes."""
 
+    def graph(
+        self,
+        kind: Literal["overview", "imports", "calls", "classes", "docs", "impact", "flow", "around"] = "overview",
+        ref: str | PathLike[str] | None = None,
+        *,
+        format: Literal["mermaid", "dot", "json", "html"] | None = None,
+        depth: int | None = None,
+        limit: int = 60,
+        kinds: str | None = None,
+        expand: str | Sequence[str] | None = None,
+        collapse: str | Sequence[str] | None = None,
+        tests: bool = False,
+        at: str | None = None,
+        base: str | None = None,
+        links: bool = False,
+        source_url: str | None = None,
+        history: bool = False,
+        output: str | None = None,
+        open: bool = False,
+        budget: int | None = None,
+    ) -> dict[str, Any]:
+        """Draw folders, imports, calls, classes, documents, an impact or a flow, as Mermaid, DOT, JSON or HTML."""
+
+    def graph_edges(
+        self,
+        source: str | PathLike[str],
+        target: str | PathLike[str],
+        *,
+        kinds: str | None = None,
+        tests: bool = False,
+        limit: int = 100,
+    ) -> dict[str, Any]:
+        """List the places at which one folder or file uses another: a cell of `graph matrix`."""
+
+    def graph_matrix(
+        self,
+        folder: str | PathLike[str] | None = None,
+        *,
+        depth: int | None = None,
+        limit: int = 40,
+        kinds: str | None = None,
+        expand: str | Sequence[str] | None = None,
+        collapse: str | Sequence[str] | None = None,
+        tests: bool = False,
+    ) -> dict[str, Any]:
+        """Count how much each folder or file uses each other one, with users above what they use."""
+
+    def graph_timeline(
+        self,
+        *,
+        path: str | PathLike[str] | None = None,
+    ) -> dict[str, Any]:
+        """Count commits, authors and lines by day, week, month or year, as suits the age of the history."""
+
     def git_authors(
         self,
         *,

@@ -112,7 +112,7 @@ class _Wait:
         return outcome
 
     def _invite(self, stack: ExitStack) -> None:
-        from codeken.surfaces.quiz.page.desktop import open_on_desktop
+        from codeken.core.desktop import open_on_desktop
         from codeken.surfaces.quiz.page.server import PageServer
 
         board, self._has_invited = self._board, True

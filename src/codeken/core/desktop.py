@@ -1,4 +1,4 @@
-"""Opening the page in the user's browser."""
+"""Opening a page in the user's browser."""
 
 from __future__ import annotations
 
@@ -8,10 +8,10 @@ import sys
 from contextlib import suppress
 
 
-def open_on_desktop(address: str) -> None:
-    """Without a desktop nothing is opened, since a browser for terminals would take over git's."""
+def open_on_desktop(address: str) -> bool:
+    """False without a desktop: a browser for terminals would take over the one that ken or git runs in."""
     if not _has_desktop():
-        return
+        return False
     # A browser that kept git's streams open would keep an agent waiting, and git's variables are not for it.
     quiet = subprocess.DEVNULL
     environment = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
@@ -24,6 +24,7 @@ def open_on_desktop(address: str) -> None:
             env=environment,
             start_new_session=True,
         )
+    return True
 
 
 def _has_desktop() -> bool:

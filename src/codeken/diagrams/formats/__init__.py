@@ -1,0 +1,1 @@
+"""Writing a diagram for another program. Each writer is handed redacted data, and escapes every name."""

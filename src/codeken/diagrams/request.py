@@ -1,0 +1,22 @@
+"""What a diagram is asked to show."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Request:
+    ref: str | None
+    limit: int
+    """The most nodes. Open folders do not count."""
+    depth: int | None = None
+    kinds: Sequence[str] = ()
+    expand: Sequence[str] = ()
+    collapse: Sequence[str] = ()
+    with_tests: bool = False
+    at: str | None = None
+    """The full id of the commit to draw, in place of the work tree."""
+    base: str | None = None
+    """The full id of the commit to compare with."""
