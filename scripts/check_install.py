@@ -22,6 +22,8 @@ PIP = [sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check"]
 
 # Each language brings its own grammar and data files, so each must be asked.
 TYPESCRIPT = "export class Probe { ping() {} }\nexport function useProbes(all: Probe[]) { all[0].ping(); }\n"
+# An install must bring these, since it has no Node.js to build them with.
+BUILT_FILES = ["surfaces/web/static/index.html", "surfaces/web/static/main.js"]
 
 
 def check_answers(environment_folder: Path, project: Path, environment: dict[str, str]) -> str:
@@ -32,6 +34,8 @@ def check_answers(environment_folder: Path, project: Path, environment: dict[str
     location = output("python", "-c", "import codeken; print(codeken.__file__)").strip()
     require(Path(location).is_relative_to(environment_folder), f"codeken was imported from {location}")
     require(Path(location).with_name("py.typed").exists(), "py.typed is not installed")
+    for data in BUILT_FILES:
+        require(Path(location).parent.joinpath(data).exists(), f"{data} is not installed")
 
     shutil.rmtree(project / ".ken", ignore_errors=True)
     calls = [json.loads(line) for line in output("ken", "export", "--calls").splitlines()]

@@ -5,10 +5,13 @@ import shutil
 from urllib.parse import urlsplit
 
 import pytest
+from audit.conftest import converse, talk  # noqa: F401
+from federation.conftest import checkout, money, till  # noqa: F401
+from github.conftest import gh_logins, github  # noqa: F401
 from playwright.sync_api import expect, sync_playwright
 from quiz.conftest import clone, person, start  # noqa: F401
 from screens import settled
-from web.served import serve  # noqa: F401
+from ui.served import serve  # noqa: F401
 
 expect.set_options(timeout=30_000)
 

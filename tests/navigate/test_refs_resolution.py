@@ -62,6 +62,7 @@ def test_an_ambiguous_name_lists_its_candidates_with_source_first(store):
     [
         ("chekout", "did you mean shop/orders.py#checkout?"),
         ("Checkout", "did you mean shop/orders.py#checkout?"),
+        ("Cart.tot", "did you mean shop/cart.py#Cart.total?"),
         ("GiftCart.totla", "did you mean shop/cart.py#GiftCart.total?"),
         ("shop/cart.py#checkout", "did you mean shop/orders.py#checkout?"),
         ("shop/crat.py", "did you mean shop/cart.py?"),

@@ -273,7 +273,7 @@ def _diagnosis(graph: Graph, ref: str) -> tuple[str, list[Symbol]]:
         return f'no indexed file "{path:.200}"' + (
             "" if near else "; `ken status --skipped` may say why"
         ), near
-    near = _nearest_files(graph, ref) if "." in ref else []
+    near = (_nearest_members(graph, ref) or _nearest_files(graph, ref)) if "." in ref else []
     return f"no symbol {shown}", near or _nearest(graph, _with_dots(ref), set())
 
 
@@ -288,6 +288,17 @@ def _nearest(graph: Graph, name: str, paths: set[str]) -> list[Symbol]:
     best = likeness.get(ranked[0].short_name.lower(), 1) if ranked else 0
     close = [symbol for symbol in ranked if likeness.get(symbol.short_name.lower(), 1) > best - 0.05]
     return principals(graph, close[: 4 * _SUGGESTIONS])
+
+
+def _nearest_members(graph: Graph, ref: str) -> list[Symbol]:
+    """Where the owner exists, a slip in even a short name is one of its members, and no file's extension."""
+    from difflib import get_close_matches
+
+    owner, _, last = ref.rpartition(".")
+    owners = [one for one in _source_first(_named(graph, owner)) if one.kind != FILE_KIND][:_SUGGESTIONS]
+    members = [s for one in owners for s in graph.symbols_in(one.path) if s.parent == one.id]
+    close = get_close_matches(last, {member.short_name for member in members}, n=1, cutoff=0.75)
+    return principals(graph, [member for member in members if member.short_name in close])
 
 
 def _nearest_files(graph: Graph, path: str) -> list[Symbol]:
