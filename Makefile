@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: help demo test test-browser test-clients test-cluster test-dashboard bench lint format
+.PHONY: help demo test test-browser test-clients test-cluster test-dashboard test-faults bench lint format
 .PHONY: web web-check always docs install-check clean
 
 help:
@@ -13,6 +13,7 @@ help:
 	@echo "make test-clients   run real agent clients from npm against a scripted model; CLIENTS picks some"
 	@echo "make test-cluster   index on a real Dask scheduler and workers, on loopback"
 	@echo "make test-dashboard drive every tab of the terminal dashboard"
+	@echo "make test-faults    kill, starve, flood and fuzz ken; FAULTS=long runs more of each"
 	@echo "make bench          time ken on generated code, or on a copy of CHECKOUT; see docs/speed.md"
 	@echo "make lint           run ruff, strict mypy, and ken on itself"
 	@echo "make format         apply ruff's fixes and formatting"
@@ -41,6 +42,10 @@ test-cluster: $(VENV)/.test
 
 test-dashboard: $(VENV)/.test
 	$(BIN)/python -m pytest -q --numprocesses auto tests/dashboard
+
+test-faults: $(VENV)/.test
+	@$(BIN)/python -m compileall -q -x /prelude/ src
+	$(BIN)/python -m pytest -q --numprocesses auto tests/faults
 
 BENCH_OPTIONS = $(if $(CHECKOUT),--checkout "$(CHECKOUT)") $(if $(FILES),--files $(FILES)) \
 	$(if $(COPIES),--copies $(COPIES)) $(if $(RUNS),--runs $(RUNS)) \

@@ -22,6 +22,8 @@ collect_ignore = ["clients", "browser"]
 collect_ignore += ["cluster"]
 # Each starts a whole application, so `make test-dashboard` runs them.
 collect_ignore += ["dashboard"]
+# They kill, flood and fuzz, so `make test-faults` runs them.
+collect_ignore += ["faults"]
 
 
 class Run(NamedTuple):

@@ -83,8 +83,7 @@ def test_a_migration_is_applied_whole_or_not_at_all(tmp_path, monkeypatch):
     [
         (lambda path: run_sql(path, "PRAGMA user_version = 999"), "from a newer ken"),
         (lambda path: run_sql(path, "PRAGMA application_id = 7"), "another program's"),
-        (lambda path: path.write_bytes(b"ruined" * 999), "is damaged"),
-        (lambda path: path.write_bytes(path.read_bytes()[:5000]), "is damaged"),
+        (lambda path: run_sql(path, "DROP TABLE notes; DROP TABLE memories"), "is damaged"),
     ],
 )
 def test_a_file_that_cannot_be_used_is_refused_and_left_alone(noted, spoil, words):

@@ -12,6 +12,7 @@ from sqlite3 import Connection
 import msgspec
 
 from codeken.audit.selection import Selection
+from codeken.core.errors import MendedError
 from codeken.core.times import DAY
 from codeken.store import journal
 from codeken.store.state import StateError, activity, user_state
@@ -27,8 +28,12 @@ def entries(selection: Selection) -> list[Entry]:
     """Oldest first. Where nothing can be written, the journal's new lines are read as they are."""
     state, since = user_state(), max(selection.since, _oldest())
     if journal.is_on() and _files():
-        with suppress(StateError):
+        try:
             _fold()
+        except MendedError:
+            raise
+        except StateError:
+            pass
     with state.reading() as connection:
         stored = list(activity.since(connection, selection.project, since))
         unfolded = _unfolded(activity.folded(connection), {})

@@ -9,6 +9,14 @@ class KenError(Exception):
     exit_code = 2
 
 
+class MendedError(KenError):
+    """Something was broken and has been put right, so a second try can succeed."""
+
+    def __init__(self, news: str) -> None:
+        super().__init__(f"{news}; try again")
+        self.news = news
+
+
 class NotFoundError(KenError):
     """A negative answer, such as an unknown or ambiguous ref. The command exits with 1."""
 

@@ -71,7 +71,8 @@ def make_derived_folder(root: str) -> str:
     os.makedirs(folder, exist_ok=True)
     ignore = os.path.join(folder, ".gitignore")
     holds_the_root = os.path.join(root, "").startswith(os.path.join(os.path.realpath(folder), ""))
-    if not os.path.lexists(ignore) and not holds_the_root:
+    # A full disk or a kill leaves it empty.
+    if not (os.path.lexists(ignore) and os.lstat(ignore).st_size) and not holds_the_root:
         with open(ignore, "w", encoding="utf-8") as file:
             file.write("*\n")
     return folder

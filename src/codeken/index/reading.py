@@ -16,6 +16,7 @@ from codeken.core.config import Config
 from codeken.core.facts import FileFacts, Interface
 from codeken.core.symbols import file_symbol
 from codeken.core.text import decode
+from codeken.index.stamps import stamp_of
 from codeken.languages import plugins, registry
 from codeken.languages.language import ParseLimits
 from codeken.languages.plain import is_data, text_facts
@@ -71,17 +72,25 @@ def blob_id(data: bytes) -> str:
 
 
 def load(root: Path, path: str, rules: Rules) -> Loaded:
-    """Never follows a link or waits on a pipe, whatever the path has become since it was listed."""
+    return load_stamped(root, path, rules)[0]
+
+
+def load_stamped(root: Path, path: str, rules: Rules) -> tuple[Loaded, str]:
+    """Never follows a link or waits on a pipe, whatever the path has become since it was listed.
+
+    The stamp is that of the file that was opened, or "" if none was.
+    """
     flags = (
         os.O_RDONLY | getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
     )
     try:
         with open(os.open(os.path.join(root, path), flags), "rb", buffering=0) as file:
-            if os.fstat(file.fileno()).st_size > rules.file_bytes:
-                return Loaded(b"", rules.too_large)
-            return Loaded(file.readall() or b"", "")
+            status = os.fstat(file.fileno())
+            if status.st_size > rules.file_bytes:
+                return Loaded(b"", rules.too_large), stamp_of(status)
+            return Loaded(file.readall() or b"", ""), stamp_of(status)
     except OSError:
-        return Loaded(b"", "unreadable")
+        return Loaded(b"", "unreadable"), ""
 
 
 def skipped(path: str, reason: str, checksum: int = 0) -> Content:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from codeken.core.secrets import is_credential_file
 from codeken.index.listing import is_utf8
+from codeken.index.stamps import stamp_of
 
 _READABLE_BY_ALL = stat.S_IRUSR | stat.S_IRGRP | stat.S_IROTH
 
@@ -48,8 +49,8 @@ def found_at(prefix: str, path: str, secrets: tuple[str, ...]) -> Found | None:
     if stat.S_ISDIR(status.st_mode):  # A submodule or a nested repository.
         return None
     skipped = _reason_to_skip(prefix, path, status.st_mode, secrets)
-    size, modified, changed = status.st_size, status.st_mtime_ns, status.st_ctime_ns
-    return Found(size, max(modified, changed), skipped or f"{size} {modified} {changed}", skipped)
+    changed = max(status.st_mtime_ns, status.st_ctime_ns)
+    return Found(status.st_size, changed, skipped or stamp_of(status), skipped)
 
 
 def _reason_to_skip(prefix: str, path: str, mode: int, secrets: tuple[str, ...]) -> str:

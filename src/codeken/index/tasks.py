@@ -88,7 +88,11 @@ class Runner:
 
 def _extract(root: Path, wanted: Wanted, rules: reading.Rules) -> FileRows:
     stamp = "" if may_hide_an_edit(wanted.changed_ns, time.time_ns()) else wanted.stamp
-    data, skipped = (b"", wanted.skipped) if wanted.skipped else reading.load(root, wanted.path, rules)
+    data, skipped = b"", wanted.skipped
+    if not skipped:
+        (data, skipped), opened = reading.load_stamped(root, wanted.path, rules)
+        # What was opened may not be the file that was listed, which could come back with its old stamp.
+        stamp = stamp if opened == stamp else ""
     blob = "" if skipped else reading.blob_id(data)
     record = FileRecord(wanted.id, wanted.path, "", blob, "", 0, 0, wanted.size, stamp)
     if blob and blob == wanted.known_blob:

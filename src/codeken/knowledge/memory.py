@@ -65,6 +65,9 @@ class Memories:
                 warn(str(error))
         return sorted(found, key=lambda memory: memory.updated, reverse=True)
 
+    def reminders(self) -> list[str]:
+        return [line for scope in SCOPES[self._root is None :] for line in self._state(scope).reminders()]
+
     def edit(self, identifier: str, text: str | None, kind: Kind | None) -> Memory:
         text = None if text is None else admitted(text, "memory")
         scope, number = self._located(identifier)

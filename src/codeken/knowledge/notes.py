@@ -8,7 +8,7 @@ from functools import cached_property
 
 import msgspec
 
-from codeken.core.errors import NotFoundError
+from codeken.core.errors import MendedError, NotFoundError
 from codeken.core.git import Git
 from codeken.core.symbols import FILE_KIND, Symbol, SymbolData
 from codeken.index.repository import Repository
@@ -82,6 +82,9 @@ class Notebook:
         sightings = self._find(notes, None)
         return _in_order([self._note(note, sightings.get(note.id)) for note in notes])
 
+    def reminders(self) -> list[str]:
+        return self._state.reminders()
+
     def in_files(self, paths: Collection[str]) -> list[Note]:
         notes = self._stored()
         sightings = self._find(notes, set(paths))
@@ -116,7 +119,14 @@ class Notebook:
             return []
         with self._state.reading() as connection:
             notes = stored.all_notes(connection)
-        return [note for note in notes if any(place.path.startswith(self._prefix) for place in note.places)]
+        # One that was saved from a damaged file may have lost its places.
+        return [note for note in notes if not note.places or self._last_ref(note)]
+
+    def _last_ref(self, note: StoredNote) -> str | None:
+        for place in note.places:
+            if place.path.startswith(self._prefix):
+                return place.path.removeprefix(self._prefix) + (f"#{place.name}" if place.name else "")
+        return None
 
     def _find(self, notes: Sequence[StoredNote], paths: set[str] | None) -> dict[int, Sighting]:
         sightings = self._tracker.find(notes, paths) if notes else {}
@@ -128,8 +138,7 @@ class Notebook:
 
     def _note(self, note: StoredNote, sighting: Sighting | None) -> Note:
         if sighting is None:
-            last = next(place for place in note.places if place.path.startswith(self._prefix))
-            ref = last.path.removeprefix(self._prefix) + (f"#{last.name}" if last.name else "")
+            ref = self._last_ref(note) or "?"
             return Note(note.id, note.text, True, True, ref, None, note.author, note.created)
         ref, symbol = sighting.symbol.ref, SymbolData.of(sighting.symbol)
         return Note(note.id, note.text, sighting.is_stale, False, ref, symbol, note.author, note.created)
@@ -140,7 +149,7 @@ def notes_in(repository: Repository, paths: Collection[str], warn: Callable[[str
     try:
         return Notebook(repository).in_files(paths)
     except StateError as error:
-        warn(str(error))
+        warn(error.news if isinstance(error, MendedError) else str(error))
         return []
 
 

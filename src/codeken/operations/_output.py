@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import errno
 import re
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, cast
 
 import msgspec
 
@@ -51,10 +52,21 @@ def negative_answer(error: NotFoundError) -> dict[str, object]:
     return {**error.data, "error": str(error)}
 
 
+def _is_about_room(error: Exception) -> bool:
+    if isinstance(error, OSError):
+        return error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+    return getattr(error, "sqlite_errorname", "") == "SQLITE_FULL"
+
+
 def failure_text(error: Exception) -> str:
     """One sentence and a next step, whatever went wrong."""
     if isinstance(error, KenError):
         return redact(str(error))
+    # Before Python 3.13, that is how `Path.resolve` reports a loop of links.
+    if isinstance(error, RuntimeError) and getattr(error.__context__, "errno", None) == errno.ELOOP:
+        error = cast(OSError, error.__context__)
+    if _is_about_room(error):
+        return "a disk is full, or a file is as large as it may be; check the free space"
     if isinstance(error, OSError) and error.filename:
         return redact(f"cannot use {error.filename} ({error.strerror}); check the path and its permissions")
     cause = f"{type(error).__name__}: {error}".splitlines()[0]

@@ -17,12 +17,12 @@ from zlib import crc32
 from msgspec.structs import replace
 
 from codeken.core.config import Config, load_config
-from codeken.core.errors import KenError, NotFoundError
+from codeken.core.errors import KenError, MendedError, NotFoundError
 from codeken.core.git import checked_root, find_root
 from codeken.core.places import derived_folder
 from codeken.core.redact import redact
 from codeken.knowledge.ledger import Ledger, ledger_of
-from codeken.operations._operation import Operation, Surface
+from codeken.operations._operation import Group, Operation, Surface
 
 if TYPE_CHECKING:
     from codeken.federation.links.neighbours import Neighbours
@@ -241,9 +241,15 @@ class Session:
                     error.data = operation.empty_lists() | error.data
                     raise
 
-            if not operation.needs_graph:
-                return ask()
-            return self.consult(ask)
+            answer = partial(self.consult, ask) if operation.needs_graph else ask
+            try:
+                return answer()
+            except MendedError as error:
+                # Other operations may have spent money by now, and an agent never sees a warning.
+                if operation.group is not Group.KNOWLEDGE or self.surface is Surface.MCP:
+                    raise
+                self.warn(error.news)
+            return answer()
 
     @contextmanager
     def conversing(self, conversation: str | None, resends: bool = False) -> Iterator[Ledger]:

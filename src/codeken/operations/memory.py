@@ -57,6 +57,8 @@ def memory_add(
 )
 def memory_list(session: Session, *, kind: OfKind | None = None, scope: InScope | None = None) -> Remembered:
     """List the project's memory and the user's, newest first."""
+    for reminder in Memories(session.root_if_any).reminders():
+        session.warn(reminder)
     return Remembered(_chosen(session, kind, scope))
 
 

@@ -77,7 +77,10 @@ def note_list(
     stale: Annotated[bool, Param("Only those whose code has changed or is gone")] = False,
 ) -> Notes:
     """List the notes, or those within a symbol, file or folder."""
-    notes = Notebook(session.repository).all()
+    notebook = Notebook(session.repository)
+    for reminder in notebook.reminders():
+        session.warn(reminder)
+    notes = notebook.all()
     if ref:
         notes = _about(session.repository.graph, ref, notes)
     return Notes([note for note in notes if note.stale or not stale])

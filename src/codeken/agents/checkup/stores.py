@@ -13,6 +13,7 @@ from codeken.core.trust import standing
 from codeken.knowledge.mirrors.entries import keys_waiting_for_trust
 from codeken.store import health
 from codeken.store.database import size_on_disk
+from codeken.store.registry import registry
 from codeken.store.state.database import State, StateError
 from codeken.store.state.locations import project_state, user_state
 
@@ -61,15 +62,21 @@ def graph(root: Path | None) -> Iterator[Outcome]:
 
 def state(root: Path | None) -> Iterator[Outcome]:
     if root is not None:
-        yield _state_outcome("this repository's", project_state(root))
-    yield _state_outcome("your own", user_state())
+        yield from _state_outcomes("this repository's", project_state(root))
+    yield from _state_outcomes("your own", user_state())
+    yield from map(warning, registry().reminders())
+
+
+def _state_outcomes(whose: str, state: State) -> Iterator[Outcome]:
+    yield _state_outcome(whose, state)
+    yield from map(warning, state.reminders())
 
 
 def _state_outcome(whose: str, state: State) -> Outcome:
     if not state.exists:
         return ok(f"{whose} state.db is not needed yet")
     try:
-        with state.reading() as connection:
+        with state.reading(mends=False) as connection:
             cause = health.damage(connection)
     except StateError as error:
         return fault(str(error))

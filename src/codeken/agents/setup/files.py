@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from codeken.agents.setup.pieces import Place, UneditableError
+from codeken.core.settings_files import replace_whole
 
 # Claude Code keeps its history in the file that also lists its servers.
 _LARGEST_FILE = 32_000_000
@@ -25,25 +26,7 @@ class SettingsFile:
     text: str
 
     def write(self, text: str) -> None:
-        replace(self.target, self.mark + text.encode(*_codec(self.mark)))
-
-
-def replace(target: Path, data: bytes) -> None:
-    """Whole or not at all. A new file gets the usual mode, and an old one keeps its own."""
-    exists = target.exists()
-    target.parent.mkdir(parents=True, exist_ok=True)
-    temporary = target.with_name(f".{target.name}.{os.urandom(4).hex()}")
-    descriptor = os.open(temporary, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600 if exists else 0o666)
-    try:
-        with open(descriptor, "wb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(descriptor)
-        if exists:
-            _copy_standing(target, temporary)
-        os.replace(temporary, target)
-    finally:
-        temporary.unlink(missing_ok=True)
+        replace_whole(self.target, self.mark + text.encode(*_codec(self.mark)))
 
 
 def read(place: Place, path: Path) -> SettingsFile:
@@ -85,11 +68,3 @@ def _codec(mark: bytes) -> tuple[str, str]:
     """Bytes of a legacy encoding pass through unchanged."""
     encoding = _MARKS.get(mark, "utf-8")
     return encoding, "surrogateescape" if encoding == "utf-8" else "surrogatepass"
-
-
-def _copy_standing(old: Path, new: Path) -> None:
-    status = old.stat()
-    # Run by root, as in a container, a new file would no longer be its owner's.
-    if hasattr(os, "chown") and os.geteuid() == 0 and status.st_uid != 0:
-        os.chown(new, status.st_uid, status.st_gid)
-    new.chmod(stat.S_IMODE(status.st_mode))

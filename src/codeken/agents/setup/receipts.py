@@ -11,9 +11,9 @@ from pathlib import Path
 
 import msgspec
 
-from codeken.agents.setup.files import replace
 from codeken.agents.setup.pieces import Notes, Place
 from codeken.core.config import user_config_path
+from codeken.core.settings_files import replace_whole
 
 
 class Receipt(msgspec.Struct, omit_defaults=True):
@@ -40,7 +40,7 @@ def store(place: Place, receipt: Receipt) -> None:
         path.unlink()
         return
     path.parent.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    replace(path, msgspec.json.encode(receipt, order="sorted"))
+    replace_whole(path, msgspec.json.encode(receipt, order="sorted"))
 
 
 def _path(place: Place) -> Path:

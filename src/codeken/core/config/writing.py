@@ -20,7 +20,7 @@ from codeken.core.config.loading import (
 from codeken.core.config.settings import Config, rules
 from codeken.core.errors import KenError
 from codeken.core.places import CONFIG_NAME
-from codeken.core.settings_files import locked, read_settings_file, replace_privately
+from codeken.core.settings_files import locked, read_settings_file, replace_privately, replace_whole
 
 
 def set_user_value(key: str, text: str) -> Any:
@@ -86,8 +86,7 @@ def add_shared_table(root: Path, table: str, names: Iterable[str]) -> bool:
     if b"\0" in old:
         raise KenError(f"{path} is saved as UTF-16; save it as UTF-8, so that it can be added to")
     line_end = "\r\n" if b"\r\n" in old else "\n"
-    with path.open("ab") as file:
-        file.write("".join(line + line_end for line in lines).encode())
+    replace_whole(path.resolve(), old + "".join(line + line_end for line in lines).encode())
     return True
 
 

@@ -12,7 +12,7 @@ from codeken.core import trust
 from codeken.core.config import CONFIG_NAME, Config
 from codeken.core.documents import Claim
 from codeken.core.errors import KenError, NotFoundError
-from codeken.core.settings_files import read_settings_file
+from codeken.core.settings_files import read_settings_file, replace_whole
 from codeken.core.suggest import did_you_mean
 from codeken.core.times import parse_duration
 from codeken.knowledge.globs import Glob
@@ -107,6 +107,6 @@ def write_entry(root: Path, name: str, fields: Mapping[str, Any] | None) -> None
     text += "\n" * bool(text)
     if {KEY: {}} | parse_toml(text, CONFIG_NAME) != expected:
         raise KenError(f"{path} was left as it is, since the edit would move other keys; edit it by hand")
-    path.write_bytes(text.replace("\n", "\r\n" if b"\r\n" in old else "\n").encode())
+    replace_whole(path.resolve(), text.replace("\n", "\r\n" if b"\r\n" in old else "\n").encode())
     if not old_text.strip() or trust.is_pinned(root, CONFIG_NAME, old_text):
         trust.pin_text(root, CONFIG_NAME, text)

@@ -8,22 +8,30 @@ from __future__ import annotations
 
 import os
 import sqlite3
+import sys
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 import msgspec
 
-from codeken.core.errors import KenError
-from codeken.store.database import is_damage
+from codeken.core.errors import KenError, MendedError
+from codeken.core.wording import counted
+from codeken.store.database import is_damage, remove
 from codeken.store.state import migrations
 
 _APPLICATION_ID = int.from_bytes(b"ken!")
 _WAIT_SECONDS = 30.0
+_RUIN_MARK = ".damaged-"
+_COUNTED = {"notes": "note", "memories": "memory", "repositories": "repository"}
 
 
 class StateError(KenError):
     """The file cannot be used. A query that only adds to its answer from there goes on without it."""
+
+
+class SetAsideError(MendedError, StateError):
+    pass
 
 
 class State:
@@ -44,9 +52,9 @@ class State:
         return os.path.lexists(self.path)
 
     @contextmanager
-    def reading(self) -> Iterator[sqlite3.Connection]:
+    def reading(self, *, mends: bool = True) -> Iterator[sqlite3.Connection]:
         """One snapshot. A file that is missing or older is not touched: a copy in memory is migrated."""
-        with self._explained("read"), closing(self._connect(self.exists, _WAIT_SECONDS)) as connection:
+        with self._explained("read", mends), closing(self._connect(self.exists, _WAIT_SECONDS)) as connection:
             connection.execute("BEGIN")
             if self._version(connection) == len(self._migrations):
                 yield connection
@@ -72,6 +80,14 @@ class State:
         with self._explained("write"), closing(self._connect(True, _WAIT_SECONDS)) as connection:
             self._version(connection)
             connection.execute("VACUUM")
+
+    def reminders(self) -> list[str]:
+        """Of the ruins that were set aside, since a hook or an agent may have been the one that was told."""
+        ruins = sorted(self.path.parent.glob(f"{self.path.name}{_RUIN_MARK}*"))
+        return [
+            f"{ruin} was damaged and set aside; restore a backup if something is missing, then delete it"
+            for ruin in ruins
+        ]
 
     def _create(self) -> None:
         if self.exists:
@@ -107,12 +123,18 @@ class State:
             connection.execute(f"PRAGMA user_version = {version}")
 
     @contextmanager
-    def _explained(self, verb: str) -> Iterator[None]:
+    def _explained(self, verb: str, mends: bool = True) -> Iterator[None]:
+        identity = self._identity()
         try:
             yield
         except (sqlite3.Error, msgspec.DecodeError, OSError) as error:
             reason = error.strerror if isinstance(error, OSError) else error
             if is_damage(error):
+                news = ""
+                with suppress(sqlite3.Error, OSError, StateError):
+                    news = self._set_aside(identity) if mends else ""
+                if news:
+                    raise SetAsideError(f"{self.path} was damaged, and {news}") from error
                 raise StateError(
                     f"{self.path} is damaged ({reason}), and was left as it is; "
                     "restore it from a backup, or move it aside to start anew"
@@ -120,3 +142,38 @@ class State:
             raise StateError(
                 f"cannot {verb} {self.path} ({reason}); check its permissions and the free space"
             ) from error
+
+    def _identity(self) -> int | None:
+        with suppress(OSError):
+            return self.path.stat().st_ino
+        return None
+
+    def _set_aside(self, identity: int | None) -> str:
+        """What was done, or "" if the file is whole. There is no moment at which the path has no file."""
+        from filelock import FileLock
+
+        from codeken.store.state import salvage
+
+        with FileLock(f"{self.path}.lock"):
+            if self._identity() != identity:
+                return "another process has set it aside"
+            if not salvage.is_ruined(self.path):
+                return ""
+            path = self.path.resolve()
+            new = State(path.with_suffix(".new"), is_private=self._is_private, migrations=self._migrations)
+            remove(new.path)
+            kept = salvage.keep_copy(self.path, _RUIN_MARK)
+            try:
+                with salvage.held_still(path) as ruin:
+                    with new.writing() as connection:
+                        counts = salvage.carry_over(ruin, connection)
+                    if sys.platform == "win32":
+                        ruin.close()  # An open file cannot be replaced there.
+                    os.replace(new.path, path)
+            except BaseException:
+                remove(new.path)
+                if self._identity() == identity:
+                    kept.unlink()
+                raise
+        saved = [counted(counts[table], noun, table) for table, noun in _COUNTED.items() if table in counts]
+        return f"is kept as {kept}; a new one holds what could be read of it ({', '.join(saved)})"

@@ -1,0 +1,7 @@
+import pytest
+from chain import Chain
+
+
+@pytest.fixture
+def chain(repo):
+    return Chain(repo)
