@@ -1,5 +1,6 @@
 """Freshness: what a refresh reads and relinks, and how the graph survives damage and company."""
 
+import gc
 import os
 import signal
 import sqlite3
@@ -10,6 +11,7 @@ import pytest
 
 from codeken.core.config import Config
 from codeken.index.repository import Repository
+from codeken.link.tree import File
 
 SHOP = {
     "price.py": "def total(items):\n    count = 1\n    return items\n\ndef other(): ...\n",
@@ -42,6 +44,22 @@ def test_a_body_edit_reads_and_links_one_file(repo, repository):
     done = repository.refresh()
     assert (done.parsed, done.linked, done.epoch) == (["price.py"], 1, 2)
     assert callers(repo, "total") == ["cart.py"]
+
+
+def test_an_edit_of_the_listed_names_relinks_only_star_imports(repo, repository):
+    repo.write("star.py", "from price import *\nother()\n")
+    repository.refresh()
+    repo.write("price.py", SHOP["price.py"] + "__all__ = ['total']\n")
+    assert repository.refresh().linked == 2
+    assert callers(repo, "other") == ["report.py"]
+
+
+def test_a_refresh_keeps_no_linked_file_in_memory(repo, repository):
+    repo.write("cart.py", SHOP["cart.py"] + "class Kept: ...\nKept()\n")
+    repo.write("only_here.py", "from cart import Kept\nKept()\n")
+    assert repository.refresh().linked == 2
+    gc.collect()
+    assert not [one for one in gc.get_objects() if type(one) is File and one.path == "only_here.py"]
 
 
 def test_an_interface_edit_relinks_only_those_who_looked_up_the_name(repo, repository):

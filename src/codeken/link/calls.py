@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from codeken.core.expressions import UNKNOWN, Call
@@ -42,7 +43,7 @@ if TYPE_CHECKING:
     from codeken.link.evaluate import Evaluator
 
 
-class Site(NamedTuple):
+class Site(Struct):
     """A call, with a way to evaluate its arguments on demand."""
 
     call: Call

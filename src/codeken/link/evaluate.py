@@ -63,6 +63,8 @@ class Evaluator:
         """The value of an expression that a definition holds."""
         if expr <= e.NOTHING:
             return NONE if expr else ANYTHING
+        if type(node := file.nodes[expr]) is e.Argument:  # It looks nothing up, so it is not worth a memo.
+            return _variable_for(file, node)
         return self.memo.ask((_value_in, self, file, expr), ANYTHING)
 
     def targets_in(self, file: File, expr: Expr, as_type: bool) -> Targets:
@@ -82,6 +84,10 @@ def _is_plain_member(target: Target) -> bool:
     if type(target) is not Found or target.receiver is None:
         return False
     return isinstance(target.declaration.definition, FunctionDef | VariableDef)
+
+
+def _variable_for(file: File, argument: e.Argument) -> Value:
+    return Variable(f"{file.path}#{argument.key}")
 
 
 def _value_in(evaluator: Evaluator, file: File, expr: Expr) -> Value:
@@ -243,7 +249,7 @@ class Frame:
         return self._evaluator.types.project(self.value(node.owner), node.name)
 
     def _argument(self, node: e.Argument) -> Value:
-        return Variable(f"{self._file.path}#{node.key}")
+        return _variable_for(self._file, node)
 
 
 _VALUES: dict[type, Callable[[Frame, Any], Value]] = {

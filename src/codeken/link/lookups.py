@@ -17,7 +17,9 @@ from codeken.core.catalog import Catalog, folders_above
 from codeken.core.facts import Interface
 
 HEADER = "<header>"
-"""The key that stands for all of an interface but its definitions."""
+"""The key that stands for all of an interface but its definitions and its list."""
+LISTED = "<listed>"
+"""That of the names that it lists. Most users of a file read its header, but only star imports these."""
 
 
 def of_definition(path: str, key: str) -> int:
@@ -82,6 +84,8 @@ def changed_by_edit(path: str, before: Interface, after: Interface) -> set[int]:
     numbers: dict[Any, int] = {}
     old, new = _Shapes(before, numbers), _Shapes(after, numbers)
     keys = {HEADER} if old.header() != new.header() else set()
+    if before.listed != after.listed:
+        keys.add(LISTED)
     for key in {*before.definitions, *before.rebound, *after.definitions, *after.rebound}:
         if old.definition(key) != new.definition(key):
             keys.add(key)
@@ -103,7 +107,7 @@ class _Shapes:
         interface = self._interface
         flags = interface.open, interface.broken, interface.unchecked, interface.alternative
         stars = [self._number(star) for star in interface.stars]
-        return stars, interface.listed, interface.ambient, flags, repr(interface.manifest)
+        return stars, interface.ambient, flags, repr(interface.manifest)
 
     def _number(self, expression: int) -> int:
         """Most expressions are those of bodies, which no definition leads to."""

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from codeken.core.edges import Rule
@@ -59,7 +60,7 @@ _LONGEST_EXTERNAL_PATH = 120
 _NAMESPACES = re.compile(r"^(?:\w+:)+")
 
 
-class Inherited(NamedTuple):
+class Inherited(Struct, frozen=True):
     """Where a class gets a member from."""
 
     declarations: tuple[Declaration, ...]

@@ -99,7 +99,7 @@ class Names:
                 if is_found(found := self._evaluator.members.of(module, name, as_type)):
                     return found
                 continue
-            listed = module.file.header.listed
+            listed = module.file.listed
             if name in listed if listed is not None else file.language.star_gives(name):
                 found = self._exported(module.file, name, as_type)
                 if not found and (listed is not None or self.whole(module.file)):

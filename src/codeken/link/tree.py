@@ -93,6 +93,12 @@ class File:
         self._record(self._header_lookup)
         return self._interface
 
+    @property
+    def listed(self) -> list[str] | None:
+        """The names that a star import of it gives, where it lists them."""
+        self._record(self._lookup(lookups.LISTED))
+        return self._interface.listed
+
     @cached_property
     def _header_lookup(self) -> int:
         return self._lookup(lookups.HEADER)

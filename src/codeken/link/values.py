@@ -15,8 +15,8 @@ from codeken.link.tree import Declaration, File
 MAX_OPTIONS = 48
 
 
-class _Value(Struct, frozen=True, gc=False):
-    pass
+class _Value(Struct, frozen=True):
+    """Values lead back to the memo that holds them, so the collector must see them, or it frees no linker."""
 
 
 class Anything(_Value, frozen=True):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Iterator
-from posixpath import basename, dirname, join
+from posixpath import basename, dirname
 
 from codeken.core.catalog import folders_up
 from codeken.languages.language import Layout, Location, ModuleFile, ModuleFolder, NoModule, Package
@@ -26,24 +26,24 @@ def locate(layout: Layout, folder: str, specifier: str) -> Location:
             if not folder:
                 return Package(specifier)
             folder = dirname(folder)
-        stem = join(folder, relative).rstrip("/")
+        stem = _inside(folder, relative).rstrip("/")
         return _module(layout, stem) or _absent(layout, folder, dotted, Package(specifier))
 
     top, _, members = dotted.partition(".")
     if top in sys.stdlib_module_names:
         # Only a script's own folder comes before the standard library.
-        beside = None if _is_package(layout, folder) else _regular(layout, join(folder, relative))
+        beside = None if _is_package(layout, folder) else _regular(layout, _inside(folder, relative))
         return beside or Package(top, members)
     tried = []
     for root in _roots(layout, folder, top):
-        if _regular(layout, join(root, top)):
-            if found := _module(layout, join(root, relative)):
+        if _regular(layout, _inside(root, top)):
+            if found := _module(layout, _inside(root, relative)):
                 return found
             tried.append(root)
     if tried:
         return _absent(layout, tried[0], dotted, Package(top, members))
     for root in _roots(layout, folder, top):
-        if layout.has_folder(join(root, top)) and (found := _module(layout, join(root, relative))):
+        if layout.has_folder(_inside(root, top)) and (found := _module(layout, _inside(root, relative))):
             return found
     return Package(top, members)
 
@@ -51,15 +51,20 @@ def locate(layout: Layout, folder: str, specifier: str) -> Location:
 def submodule(layout: Layout, module: str, name: str) -> Location | None:
     if not module.endswith("/") and not basename(module).startswith("__init__."):
         return None
-    stem = join(dirname(module).strip("/"), name)
+    stem = _inside(dirname(module).strip("/"), name)
     return _module(layout, stem) or NoModule(stem)
 
 
 def conftests(layout: Layout, path: str) -> Iterator[str]:
     for folder in folders_up(dirname(path)):
-        conftest = join(folder, "conftest.py")
+        conftest = _inside(folder, "conftest.py")
         if conftest != path and layout.has_file(conftest):
             yield conftest
+
+
+def _inside(folder: str, name: str) -> str:
+    """Several times as quick as `posixpath.join`, which an import would call dozens of times."""
+    return f"{folder}/{name}" if folder else name
 
 
 def _absent(layout: Layout, root: str, dotted: str, unknowable: Package) -> Location:
@@ -68,7 +73,7 @@ def _absent(layout: Layout, root: str, dotted: str, unknowable: Package) -> Loca
     for part in dotted.split("."):
         if stem != root and layout.has_file(f"{stem}.py"):
             return unknowable
-        stem = join(stem, part)
+        stem = _inside(stem, part)
     return NoModule(stem.rstrip("/"))
 
 
@@ -84,7 +89,7 @@ def _module(layout: Layout, stem: str) -> Location | None:
 
 
 def _is_package(layout: Layout, folder: str) -> bool:
-    return layout.has_file(join(folder, "__init__.py")) or layout.has_file(join(folder, "__init__.pyi"))
+    return layout.has_file(_inside(folder, "__init__.py")) or layout.has_file(_inside(folder, "__init__.pyi"))
 
 
 def _roots(layout: Layout, folder: str, top: str) -> Iterator[str]:
@@ -92,12 +97,13 @@ def _roots(layout: Layout, folder: str, top: str) -> Iterator[str]:
     for above in folders_up(folder):
         if not above or not _is_package(layout, above):
             yield above
-            yield from (join(above, name) for name in _SOURCE_FOLDERS)
+            yield from (_inside(above, name) for name in _SOURCE_FOLDERS)
     for name in _PROJECT_FILES:
         for project in map(dirname, layout.files_named(name)):
             if _SAMPLE_FOLDERS.isdisjoint(project.split("/")):
-                yield from (project, join(project, "src"))
-    packages = [dirname(path) for path in layout.files_named("__init__.py") if f"/{top}/__init__" in path]
+                yield from (project, _inside(project, "src"))
+    ending = f"/{top}/__init__"
+    packages = [dirname(path) for path in layout.files_named("__init__.py") if ending in path]
     homes = [dirname(package) for package in packages if not _is_package(layout, dirname(package))]
     if len(homes) == 1 and _SAMPLE_FOLDERS.isdisjoint(homes[0].split("/")):
         yield homes[0]
