@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 # Bytes of other scripts count as letters here; `_PART` sorts them out.
@@ -57,13 +57,19 @@ class _WordTerms(dict[bytes, str]):
         return found
 
 
+@lru_cache(_CACHED_WORDS)
+def _stem(part: str) -> str:
+    """Empty for a part that says nothing."""
+    is_kept = part not in _COMMON and (len(part) > 1 or not part.isascii())
+    return _stemmer().stemWord(part) if is_kept else ""
+
+
 def _terms_of_word(word: str) -> tuple[str, ...]:
     if len(word) > _LONGEST_WORD and word.isascii():
         return ()
     is_plain = word.isascii() and word.replace("_", "a").isalpha() and word.islower()
     parts = word.replace("_", " ").split() if is_plain else split_words(word)
-    kept = [part for part in parts if part not in _COMMON and (len(part) > 1 or not part.isascii())]
-    stems: list[str] = _stemmer().stemWords(kept)
+    stems = [stem for stem in map(_stem, parts) if stem]
     if len(parts) > 1 and word.isascii():
         # The whole identifier is rarer than its parts, so an exact mention ranks first.
         stems.append("".join(parts))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing
+from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
@@ -21,7 +22,7 @@ from codeken.languages.registry import TEXT, language_name
 from codeken.link import lookups
 from codeken.store import database
 from codeken.store.graph import Graph
-from codeken.store.rows import FileRecord, FileRows, decode_interface, symbols_of
+from codeken.store.rows import FileRecord, FileRows, LinkRows, decode_interface, symbols_of
 from codeken.store.writer import Writer
 
 T = TypeVar("T")
@@ -85,13 +86,12 @@ class Job(NamedTuple):
             count += len(done.files)
             self.progress("Reading", count, len(wanted))
 
-    def link(self, workers: Workers, prepare: PrepareLinking, ids: Mapping[str, int], writer: Writer) -> None:
+    def link(self, workers: Workers, prepare: PrepareLinking, ids: Mapping[str, int]) -> Iterator[LinkRows]:
         workers.tell_all(prepare)
         files = [(file_id, path) for path, file_id in ids.items()]
         count = 0
         for done in workers.map(map(Link, self.batches(files, list(ids)))):
-            for rows in done.links:
-                writer.add_links(rows)
+            yield from done.links
             count += len(done.links)
             self.progress("Linking", count, len(files))
 
@@ -109,13 +109,17 @@ def build(job: Job, scratch: Path, fingerprint: str, epoch: int) -> Outcome:
         for rows in job.extract(workers, ids, {}):
             writer.add_file(rows)
             languages[rows.record.path] = rows.record.language
-        writer.index_symbols()
+        writer.index_shared()
         writer.commit()
         writer.share_with_readers()
 
         code = {path: ids[path] for path, language in languages.items() if language != TEXT}
         writer.begin()
-        job.link(workers, PrepareLinking(str(scratch), job.rules, languages, {}), code, writer)
+        links = job.link(workers, PrepareLinking(str(scratch), job.rules, languages, {}), code)
+        first = list(islice(links, 1))  # This sets the workers going, so that they are busy meanwhile.
+        writer.index_symbols()
+        for linked in chain(first, links):
+            writer.add_links(linked)
         workers.close()
         writer.index_links()
         writer.mark_built(fingerprint)
@@ -248,5 +252,6 @@ class Update:
             self._writer.remove_links(file_id)
         prepare = PrepareLinking(str(self._path), job.rules, languages, self._uncommitted)
         with closing(job.workers_for(list(ids))) as workers:
-            job.link(workers, prepare, ids, self._writer)
+            for rows in job.link(workers, prepare, ids):
+                self._writer.add_links(rows)
         return list(ids)

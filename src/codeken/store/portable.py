@@ -21,7 +21,7 @@ from codeken.store.rows import (
     decode_interface,
     decode_outside,
     decode_references,
-    encode,
+    pack_search,
     unpack_search,
 )
 from codeken.store.schema import ROW_BITS, rows_of
@@ -111,7 +111,9 @@ def add_file(writer: Writer, file_id: int, file: PortableFile) -> None:
     symbols, search = _numbered(file.symbols, first), _numbered(file.terms, first)
     shared = list(enumerate(interface.shared, first))
     writer.add_file(
-        FileRows(record, file.interface, file.references, symbols, shared, search, encode(search), file.marks)
+        FileRows(
+            record, file.interface, file.references, symbols, shared, search, pack_search(search), file.marks
+        )
     )
     if links := file.links:
         decode_outside(links.outside)

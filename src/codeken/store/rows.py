@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import zlib
 from array import array
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -74,7 +75,7 @@ def file_rows(record: FileRecord, facts: FileFacts) -> FileRows:
                 s.signature,
                 s.doc,
                 s.parent,
-                s.exported,
+                int(s.exported),  # SQLite binds a bool by a slow way.
                 s.body,
                 s.short_name,
             )
@@ -82,7 +83,7 @@ def file_rows(record: FileRecord, facts: FileFacts) -> FileRows:
         name, path = (s.short_name, indexed_text(s.path.encode())) if s.kind == FILE_KIND else (s.name, "")
         doc = s.doc and indexed_text(s.doc.encode())
         search.append((row, indexed_text(name.encode()), path, doc, indexed_text(text)))
-    packed = encode(search)
+    packed = pack_search(search)
     shared = list(enumerate(facts.interface.shared, rows_of(record.id)[0]))
     return FileRows(
         record, encode(facts.interface), encode(facts.references), symbols, shared, search, packed
@@ -93,8 +94,16 @@ def symbols_of(rows: FileRows) -> list[Symbol]:
     return [Symbol(row[1], rows.record.path, *row[2:-1]) for row in rows.symbols]
 
 
+def pack_search(rows: list[Row]) -> bytes:
+    """They would be a fifth of the graph's size, and are read only when their file changes."""
+    return zlib.compress(encode(rows), level=1)
+
+
 def unpack_search(packed: bytes) -> list[Row]:
-    return msgspec.msgpack.decode(packed, type=list[Row])
+    try:
+        return msgspec.msgpack.decode(zlib.decompress(packed), type=list[Row])
+    except zlib.error as error:
+        raise msgspec.DecodeError(str(error)) from error
 
 
 def link_rows(

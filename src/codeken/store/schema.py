@@ -40,8 +40,8 @@ CREATE VIRTUAL TABLE search USING fts5 (
 """
 
 # A first build is quicker when these are made after the rows are in.
+SHARED_INDEX = "CREATE INDEX shared_by_name ON shared (name)"
 SYMBOL_INDEXES = (
-    "CREATE INDEX shared_by_name ON shared (name)",
     "CREATE INDEX symbols_by_id ON symbols (id)",
     "CREATE INDEX symbols_by_short_name ON symbols (short_name)",
 )

@@ -10,7 +10,7 @@ from msgspec.structs import astuple
 
 from codeken.core.changes import Change
 from codeken.store.rows import FileRecord, FileRows, LinkRows, unpack_search
-from codeken.store.schema import LINK_INDEXES, SYMBOL_INDEXES, rows_of
+from codeken.store.schema import LINK_INDEXES, SHARED_INDEX, SYMBOL_INDEXES, rows_of
 
 KEPT_EPOCHS = 1000
 
@@ -95,6 +95,10 @@ class Writer:
         )
         self._execute_many("INSERT INTO changes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
         self._execute("DELETE FROM changes WHERE epoch <= ?", (epoch - KEPT_EPOCHS,))
+
+    def index_shared(self) -> None:
+        """The one index that linking reads."""
+        self._execute(SHARED_INDEX)
 
     def index_symbols(self) -> None:
         for statement in SYMBOL_INDEXES:

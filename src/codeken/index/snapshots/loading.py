@@ -85,6 +85,7 @@ def _fill(writer: Writer, files: Iterable[PortableFile], count: int, job: Job) -
             unlinked.append(file.path)
         if file_id % 100 == 0 or file_id == count:
             job.progress("Loading", file_id, count)
+    writer.index_shared()
     writer.index_symbols()
     writer.index_links()
     writer.commit()
