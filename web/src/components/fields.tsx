@@ -2,7 +2,7 @@
 
 import { useEffect, useRef, useState } from "preact/hooks";
 import { amend, go, hrefWith, param, type State } from "../shell/router";
-import { moveAmongEntries } from "../shell/shortcuts";
+import { moveAmongEntries } from "./entries";
 
 const TYPING_PAUSE_MILLISECONDS = 120;
 

@@ -49,7 +49,7 @@ function Contents() {
 function FirstIndex() {
   const work = server.value?.work;
   return (
-    <div class="first-index" role="status">
+    <div class="first-index" role="status" aria-busy="true">
       <h1>Reading {repository.value?.folder}</h1>
       <progress aria-label="Progress" max={work?.total || 1} value={work?.total ? work.done : undefined} />
       <p class="faint">{work?.stage}</p>

@@ -1,4 +1,5 @@
 import { signal } from "@preact/signals";
+import { moveAmongEntries } from "../components/entries";
 import { go, hrefOf } from "./router";
 import { SCREENS } from "./screens";
 import { switchTheme } from "./theme";
@@ -22,14 +23,6 @@ export const SHORTCUTS: Shortcut[] = [
   { key: "t", meaning: "Light or dark", run: switchTheme },
   { key: "?", meaning: "These keys", run: () => (openDialog.value = "keys") },
 ];
-
-/** An entry is the first link of a row of a list or a table. */
-export function moveAmongEntries(step: number): void {
-  const rows = [...document.querySelectorAll("main .rows > li, main tbody tr")];
-  const links = rows.map((row) => row.querySelector("a")).filter((link) => link?.checkVisibility());
-  const present = links.findIndex((link) => link?.closest("li, tr")?.contains(document.activeElement));
-  links[Math.max(0, Math.min(links.length - 1, present + step))]?.focus();
-}
 
 let lastKey = "";
 
