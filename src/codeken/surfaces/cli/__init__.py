@@ -36,6 +36,11 @@ def main(argv: list[str] | None = None) -> int:
             exit_code = git_hook.run(words[2], words[3:])
             return _ended(exit_code) if argv is None else exit_code
     try:
+        if words[:2] == ["completion", "--"]:
+            from codeken.surfaces.completion.choices import print_choices
+
+            print_choices(words[2:])
+            return 0
         if words[:1] in (["run"], ["mcp-proxy"]) and not {"--help", "-h"}.intersection(words[1:2]):
             from codeken.surfaces.wrapping import wrap
 

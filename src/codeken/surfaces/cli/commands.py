@@ -15,6 +15,7 @@ from codeken.operations._widening import SCOPE_FLAGS
 # above the table. Like those, each is imported only when it is meant.
 _SERVERS = {
     "chat": "chat",
+    "completion": "completion",
     "dashboard": "dashboard",
     "hook": "hook",
     "mcp": "mcp",
