@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
 .PHONY: help demo test test-browser test-clients test-cluster test-dashboard test-faults bench lint format
-.PHONY: web web-check always docs install-check clean
+.PHONY: test-shells web web-check always docs install-check clean
 
 help:
 	@echo "make demo           show find, context and a caught breakage on a scratch copy of real code"
@@ -14,6 +14,7 @@ help:
 	@echo "make test-cluster   index on a real Dask scheduler and workers, on loopback"
 	@echo "make test-dashboard drive every tab of the terminal dashboard"
 	@echo "make test-faults    kill, starve, flood and fuzz ken; FAULTS=long runs more of each"
+	@echo "make test-shells    press Tab in real bash, zsh and fish"
 	@echo "make bench          time ken on generated code, or on a copy of CHECKOUT; see docs/speed.md"
 	@echo "make lint           run ruff, strict mypy, and ken on itself"
 	@echo "make format         apply ruff's fixes and formatting"
@@ -47,6 +48,9 @@ test-faults: $(VENV)/.test
 	@$(BIN)/python -m compileall -q -x /prelude/ src
 	$(BIN)/python -m pytest -q --numprocesses auto tests/faults
 
+test-shells: $(VENV)/.test
+	$(BIN)/python -m pytest -q tests/shells
+
 BENCH_OPTIONS = $(if $(CHECKOUT),--checkout "$(CHECKOUT)") $(if $(FILES),--files $(FILES)) \
 	$(if $(COPIES),--copies $(COPIES)) $(if $(RUNS),--runs $(RUNS)) \
 	$(if $(COLD_RUNS),--cold-runs $(COLD_RUNS)) $(if $(PARTS),--parts $(PARTS))
@@ -71,8 +75,9 @@ web: web/.generated/api.d.ts
 web-check: web/.generated/api.d.ts
 	cd web && npm run --silent check && npm run --silent build -- --check
 
-docs: $(VENV)/.package
+docs: $(VENV)/.test
 	$(BIN)/python scripts/generate.py
+	$(BIN)/python scripts/public_surface.py
 
 install-check: $(VENV)/.package
 	$(BIN)/python scripts/check_install.py $(REPOSITORY)

@@ -24,6 +24,8 @@ collect_ignore += ["cluster"]
 collect_ignore += ["dashboard"]
 # They kill, flood and fuzz, so `make test-faults` runs them.
 collect_ignore += ["faults"]
+# They need zsh and fish, so `make test-shells` runs them.
+collect_ignore += ["shells"]
 
 
 class Run(NamedTuple):

@@ -209,3 +209,9 @@ def test_a_workspace_has_a_picker_and_links_that_cross_over(folder, till, serve,
     expect(page.locator(".line:has(.is-marked)")).to_contain_text("def pay")
     picker.select_option("till")
     expect(panel(settled(page), "Contents")).to_contain_text("till/")
+
+
+def test_a_repository_that_cannot_be_asked_is_named(folder, till, money, serve, visit):
+    server = serve(folder)
+    money.write("ken.toml", "not toml at all")
+    expect(visit(server, "/workspace").locator(".problem")).to_contain_text("money is left out")

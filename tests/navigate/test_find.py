@@ -82,3 +82,11 @@ def test_query_syntax_stays_text(store, query):
 
 def test_an_empty_query_is_refused(store):
     assert store.ken("find", " ").code == 2
+
+
+def test_a_type_that_is_typed_in_lower_case_comes_before_lesser_namesakes(repo):
+    method = "class Filter:\n    def queryset(self): ...\n"
+    repo.write({"query.py": "class QuerySet: ...\n\nQuerySet()\n", "filters.py": method})
+    repo.write("tests/test_filters.py", method)
+    found = [(symbol["name"], symbol["path"]) for symbol in repo.json("find", "queryset")["symbols"]]
+    assert found[:2] == [("QuerySet", "query.py"), ("Filter.queryset", "filters.py")]

@@ -10,10 +10,10 @@ from itertools import chain
 from msgspec.structs import replace
 
 from codeken.ask import commits
-from codeken.ask.names import FOLDER, MEMBER_KINDS, TYPE_KINDS, Names, holds
+from codeken.ask.names import FOLDER, MEMBER_KINDS, Names, holds
 from codeken.ask.plan import Keep
 from codeken.ask.things import COMMIT, PERSON, SHORT_ID, Thing
-from codeken.core.symbols import FILE_KIND
+from codeken.core.symbols import FILE_KIND, TYPE_KINDS
 from codeken.navigate.scope import paths_matching
 
 # An operation lists these beside its answer. They are kept only when asked for.

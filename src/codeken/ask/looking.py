@@ -6,9 +6,9 @@ import re
 
 from codeken.ask.drafting import EVERYTHING, Call, Question
 from codeken.ask.meaning import Unread, UnreadableError
-from codeken.ask.names import FOLDER, KINDS_OF_WORD, ROOT, TYPE_KINDS, UNKNOWN, Target
+from codeken.ask.names import FOLDER, KINDS_OF_WORD, ROOT, UNKNOWN, Target
 from codeken.ask.plan import Step, Value
-from codeken.core.symbols import FILE_KIND
+from codeken.core.symbols import FILE_KIND, TYPE_KINDS
 
 _SIGNATURE, _DOCS = 1, 2
 _NAME_GLOBS = {"whole": "{}", "part": "*{}*", "start": "{}*", "end": "*{}"}

@@ -11,7 +11,7 @@ from codeken.ask.coverage import reached_by_tests
 from codeken.ask.meaning import UnreadableError
 from codeken.core.config import Config
 from codeken.core.facts import Role
-from codeken.core.symbols import CALLABLE_KINDS, FILE_KIND, MINOR_KINDS, Symbol, ids_of_handle
+from codeken.core.symbols import CALLABLE_KINDS, FILE_KIND, MINOR_KINDS, TYPE_KINDS, Symbol, ids_of_handle
 from codeken.core.testfiles import is_beside_the_product, is_inline_test, is_test
 from codeken.navigate.hierarchy import above
 from codeken.navigate.refs import candidates, files_named, resolve
@@ -20,7 +20,6 @@ from codeken.store.graph import Graph
 from codeken.store.names import paths_holding, paths_under, symbols_named_any
 
 FOLDER, GLOB, UNKNOWN = "folder", "glob", "unknown"
-TYPE_KINDS = ("class", "interface", "enum", "type")
 MEMBER_KINDS = ("method", "property", "field")
 KINDS_OF_WORD = {
     "class": ("class",),

@@ -7,8 +7,9 @@ import re
 from codeken.ask.drafting import Call, Question
 from codeken.ask.looking import definition_steps
 from codeken.ask.meaning import NOTHING, Unread, UnreadableError, changed
-from codeken.ask.names import MEMBER_KINDS, TYPE_KINDS, UNKNOWN, Target
+from codeken.ask.names import MEMBER_KINDS, UNKNOWN, Target
 from codeken.ask.plan import Step, Value
+from codeken.core.symbols import TYPE_KINDS
 
 FAR = 20
 _PROSE = ("*.md", "*.rst", "*.txt")

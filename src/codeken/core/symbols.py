@@ -19,6 +19,7 @@ KINDS = (
 MINOR_KINDS = frozenset({"key", "section", "selector", "element", "column"})
 """Parts of data and prose. Their names are everyday words, so code of the same name comes first."""
 CALLABLE_KINDS = frozenset({"function", "method"})
+TYPE_KINDS = ("class", "interface", "enum", "type")
 
 _DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
 HANDLE_LENGTH = 7

@@ -14,7 +14,7 @@ from math import log
 from typing import NamedTuple
 
 from codeken.core.config import Config
-from codeken.core.symbols import FILE_KIND, MINOR_KINDS, Symbol
+from codeken.core.symbols import FILE_KIND, MINOR_KINDS, TYPE_KINDS, Symbol
 from codeken.core.terms import split_words, without_filler, word_terms
 from codeken.core.testfiles import is_test
 from codeken.navigate.mentions import mentions
@@ -199,7 +199,9 @@ class _Ways:
         spellings = [self._query, self._last, *(gap.join(self._words) for gap in ("", "_", "-"))]
         for entry in search.entries_named(self._graph, filter(None, spellings)):
             if _short_name(entry).lower() != self._last.lower() or self._is_under_owner(entry):
-                yield entry, 1
+                # Whoever types in lower case may not have meant it, so a type is as close as a namesake.
+                is_typed = entry.kind in TYPE_KINDS and _short_name(entry).lower() == self._query
+                yield entry, int(not is_typed)
 
     def _mentioned(self) -> Graded:
         for place, mention in enumerate(mentions(self._graph, self._query)):

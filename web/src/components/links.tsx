@@ -35,7 +35,7 @@ interface PlaceProps {
 export function PlaceLink({ path, line, repository, isQuiet }: PlaceProps) {
   return (
     <a class={isQuiet ? "place" : "name"} href={hrefOfPlace(path, line || undefined, repository)}>
-      {line ? `${path}:${line}` : path}
+      <bdi title={path}>{line ? `${path}:${line}` : path}</bdi>
     </a>
   );
 }

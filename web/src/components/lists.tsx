@@ -101,9 +101,7 @@ export function SymbolRow({ symbol, line, badge, children }: SymbolRowProps) {
       <Kind kind={symbol.kind} />
       <SymbolLink symbol={symbol} line={line} />
       {badge}
-      {(symbol.kind !== "file" || line) && (
-        <PlaceLink path={symbol.path} line={line ?? symbol.line} isQuiet />
-      )}
+      {symbol.kind !== "file" && <PlaceLink path={symbol.path} line={line ?? symbol.line} isQuiet />}
       {children && <span class="detail">{children}</span>}
     </>
   );

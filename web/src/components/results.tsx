@@ -13,9 +13,8 @@ export function Findings({ findings, empty }: { findings: Schemas["Finding"][]; 
         <>
           <Badge>{severity}</Badge>
           <PlaceLink path={path} line={line} />
-          <span class="place">{rule}</span>
           <span class="detail">
-            <Prose>{message}</Prose>
+            <Prose>{message}</Prose> ({rule})
           </span>
         </>
       )}

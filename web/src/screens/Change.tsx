@@ -63,14 +63,16 @@ function Review({ files, base }: { files: ChangedFile[]; base?: string }) {
     <>
       <Figures figures={figures} />
       <div class="columns with-side">
-        <Files files={files} base={base} isUnfolded={added + deleted <= MOST_LINES_UNFOLDED} />
+        <div class="stack">
+          <Files files={files} base={base} isUnfolded={added + deleted <= MOST_LINES_UNFOLDED} />
+          <Reach impact={impact} />
+        </div>
         <div class="stack">
           <Panel title="Findings" count={check.data?.findings.length}>
             <Answer query={check}>
               {(data) => <Findings {...data} empty="The change breaks nothing." />}
             </Answer>
           </Panel>
-          <Reach impact={impact} />
           <Panel title="Tests to run" count={tests.data?.total}>
             <Answer query={tests}>{(data) => <TestFiles {...data} />}</Answer>
           </Panel>

@@ -19,7 +19,13 @@ const FILES_NAMED_IN_CHART = 9;
 const NAME_WIDTH = 0.13;
 const NAME_HEIGHT = 0.06;
 
+const AXES = {
+  churn: "Churn: commits, of which recent ones count most",
+  fan_in: "Files that use it, since all have the same churn",
+};
+
 type HotFile = Schemas["HotFile"];
+type Across = keyof typeof AXES;
 
 export default function Hotspots() {
   const view = choiceParam("view", ["churn", "tokens"]);
@@ -79,15 +85,20 @@ function Churn() {
 
 const openFile = ({ path }: HotFile) => go(hrefOfPlace(path));
 
+/** With one commit, as in a shallow clone, churn would put every file on one line. */
+function acrossOf(files: HotFile[]): Across {
+  return new Set(files.map(({ churn }) => churn)).size > 1 ? "churn" : "fan_in";
+}
+
 /** The hottest, but for those whose names would overlap a hotter one's. */
 function namedInChart(files: HotFile[]): HotFile[] {
-  const apart = (one: HotFile, other: HotFile, axis: "churn" | "complexity") =>
+  const apart = (one: HotFile, other: HotFile, axis: Across | "complexity") =>
     Math.abs(Math.sqrt(one[axis]) - Math.sqrt(other[axis])) /
     Math.sqrt(Math.max(...files.map((file) => file[axis])));
   const named: HotFile[] = [];
   for (const file of files.slice(0, FILES_NAMED_IN_CHART)) {
     const isClear = (other: HotFile) =>
-      apart(file, other, "churn") > NAME_WIDTH || apart(file, other, "complexity") > NAME_HEIGHT;
+      apart(file, other, acrossOf(files)) > NAME_WIDTH || apart(file, other, "complexity") > NAME_HEIGHT;
     if (named.every(isClear)) named.push(file);
   }
   return named;
@@ -95,7 +106,8 @@ function namedInChart(files: HotFile[]): HotFile[] {
 
 function Scatter({ files }: { files: HotFile[] }) {
   const options = useMemo((): PlotOptions => {
-    const place = { x: "churn", y: "complexity" };
+    const across = acrossOf(files);
+    const place = { x: across, y: "complexity" };
     const circles = dot(files, {
       ...place,
       r: "fan_in",
@@ -120,7 +132,7 @@ function Scatter({ files }: { files: HotFile[] }) {
       marginBottom: 38,
       color: { type: "identity" },
       r: { range: [3, 20] },
-      x: { type: "sqrt", grid: true, ticks: 6, label: "Churn: commits, of which recent ones count most" },
+      x: { type: "sqrt", grid: true, ticks: 6, label: AXES[across] },
       y: { type: "sqrt", grid: true, ticks: 5, label: "Complexity" },
       marks: [circles, names],
     };

@@ -5,12 +5,41 @@ import { Bar, Kind } from "../components/badges";
 import { Page, Panel } from "../components/layout";
 import { hrefOfPlace, PlaceLink } from "../components/links";
 import { Rows, Table } from "../components/lists";
-import { Answer, Empty } from "../components/states";
+import { Answer, Empty, Problem } from "../components/states";
 import { whole } from "../components/words";
-import { hrefOf, hrefWith, param } from "../shell/router";
+import { Drawing } from "../drawing/Drawing";
+import type { Edge, Node } from "../drawing/diagram";
+import { go, hrefOf, hrefWith, param } from "../shell/router";
 
-/** In an answer about several repositories, each entry names its own. */
+const PLAIN_NODE: Omit<Node, "id" | "label" | "kind"> = {
+  ...{
+    ref: "",
+    path: "",
+    line: 0,
+    detail: "",
+    members: [],
+    parent: null,
+    size: 1,
+    hub_of: 0,
+    change: null,
+    url: null,
+  },
+  ...{ is_seed: false, is_open: false, can_expand: false, in_cycle: false },
+};
+const PLAIN_EDGE: Omit<Edge, "source" | "target" | "kind" | "count"> = {
+  is_weak: false,
+  in_cycle: false,
+  is_folded: false,
+  change: null,
+};
+
 type Link = Result<"links">["links"][number] & { repo: string };
+
+/** In an answer about several repositories, each entry names its own, and those that failed are listed. */
+interface WideAnswer {
+  links: Link[];
+  unavailable: { repo: string; error: string }[];
+}
 
 interface Pair {
   from: string;
@@ -31,10 +60,15 @@ export default function Workspace() {
       </Page>
     );
   }
-  const pairs = pairsOf((found.data?.links ?? []) as Link[]);
+  const answer = found.data as WideAnswer | undefined;
+  const pairs = pairsOf(answer?.links ?? []);
   const chosen = pairs.find(({ from, to }) => from === param("from") && to === param("to")) ?? pairs[0];
   return (
     <Page title="Workspace" summary="The repositories that are served, and what each uses of the others.">
+      {answer?.unavailable.map(({ repo, error }) => (
+        <Problem key={repo} message={`${repo} is left out: ${error}`} />
+      ))}
+      {pairs.length > 0 && <Picture pairs={pairs} />}
       <div class="columns">
         <div class="stack">
           <Repositories />
@@ -57,6 +91,25 @@ function pairsOf(links: Link[]): Pair[] {
     pairs.set(key, pair);
   }
   return [...pairs.values()].sort((one, other) => other.links.length - one.links.length);
+}
+
+/** Those that have no link are in the table alone. */
+function Picture({ pairs }: { pairs: Pair[] }) {
+  const names = new Set(pairs.flatMap(({ from, to }) => [from, to]));
+  const nodes = [...names].map((name) => ({ ...PLAIN_NODE, id: name, label: name, kind: "folder" }));
+  const edges = pairs.map(({ from, to, links }) => ({
+    ...PLAIN_EDGE,
+    source: from,
+    target: to,
+    kind: "uses",
+    count: links.length,
+  }));
+  const diagram = { title: "Links between repositories", nodes, edges, left_out: 0, notes: [] };
+  return (
+    <div style={{ display: "flex", height: "380px" }}>
+      <Drawing diagram={diagram} subject="workspace" onActivate={({ id }) => go(hrefOf("/", { in: id }))} />
+    </div>
+  );
 }
 
 function Repositories() {

@@ -46,7 +46,7 @@ class Failure(msgspec.Struct):
 @cache
 def description() -> Schema:
     operations = all_operations(Surface.WEB)
-    results = {operation.name: _result_types(operation) for operation in operations}
+    results = {operation.name: result_types(operation) for operation in operations}
     types = list(dict.fromkeys([Failure, ServerState, *(one for own in results.values() for one in own)]))
     references, components = msgspec.json.schema_components(types, ref_template="#/components/schemas/{name}")
     schemas = dict(zip(types, references, strict=True))
@@ -73,7 +73,7 @@ def description() -> Schema:
     }
 
 
-def _result_types(operation: Operation) -> tuple[Any, ...]:
+def result_types(operation: Operation) -> tuple[Any, ...]:
     """msgspec describes no union of untagged structs."""
     result = get_type_hints(operation.function)["return"]
     return get_args(result) if isinstance(result, UnionType) else (result,)

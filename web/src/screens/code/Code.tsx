@@ -15,6 +15,8 @@ import { Documents, Partners, PullRequests, Tests } from "./surroundings";
 import { Bases, Callees, Callers, Imports, Uses } from "./ties";
 
 const CALLABLE = ["function", "method", "constructor", "test", "macro"];
+// Under this much source, there is room for its callers and callees.
+const FEW_LINES = 20;
 
 export default function Code() {
   const ref = param("ref") || ".";
@@ -49,6 +51,17 @@ function Definition({ code }: { code: Result<"xref"> }) {
       <a href={hrefOf("/history", { path: symbol.path })}>History</a>
     </>
   );
+  const isShort = symbol.end_line - symbol.line < FEW_LINES;
+  const ties = (
+    <>
+      {" "}
+      {isFile && <Imports of={ref} reverse />}
+      {isFile && <Imports of={ref} />}
+      {!isFile && (isCallable ? <Callers of={ref} /> : <Uses of={ref} />)}
+      {isCallable && <Callees of={ref} />}
+      {!isFile && <Bases of={ref} />}
+    </>
+  );
   return (
     <Page
       title={title}
@@ -57,14 +70,17 @@ function Definition({ code }: { code: Result<"xref"> }) {
       controls={controls}
     >
       <div class="columns with-side">
-        <Levels code={code} />
+        {isShort ? (
+          <div class="stack">
+            <Levels code={code} />
+            {ties}
+          </div>
+        ) : (
+          <Levels code={code} />
+        )}
         <div class="stack">
           <Notes of={ref} />
-          {isFile && <Imports of={ref} reverse />}
-          {isFile && <Imports of={ref} />}
-          {!isFile && (isCallable ? <Callers of={ref} /> : <Uses of={ref} />)}
-          {isCallable && <Callees of={ref} />}
-          {!isFile && <Bases of={ref} />}
+          {!isShort && ties}
           <Tests of={ref} />
           <Documents of={ref} />
           <Partners of={ref} />

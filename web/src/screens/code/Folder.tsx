@@ -4,13 +4,13 @@ import { Kind } from "../../components/badges";
 import { Page, Panel } from "../../components/layout";
 import { hrefOfPlace } from "../../components/links";
 import { Rows } from "../../components/lists";
-import { counted, short } from "../../components/words";
+import { counted, short, someOf } from "../../components/words";
 import { hrefOf } from "../../shell/router";
 import { Crumbs } from "./Crumbs";
 import { Documents } from "./surroundings";
 import { Imports } from "./ties";
 
-const NAMES_SHOWN = 8;
+const NAMES_SHOWN = 6;
 
 export function Folder({ outline }: { outline: Result<"outline"> }) {
   const { path } = outline;
@@ -26,7 +26,7 @@ export function Folder({ outline }: { outline: Result<"outline"> }) {
       kind: "file",
       path: file.path,
       size: file.skipped || counted(file.lines, "line"),
-      detail: file.names.slice(0, NAMES_SHOWN).join(", ") + (file.names.length > NAMES_SHOWN ? ", …" : ""),
+      detail: someOf(file.names, NAMES_SHOWN),
     })),
   ];
   const size = (

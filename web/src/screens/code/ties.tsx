@@ -7,6 +7,7 @@ import { Panel } from "../../components/layout";
 import { PlaceLink, SymbolLink } from "../../components/links";
 import { Rows, SymbolRow } from "../../components/lists";
 import { Answer } from "../../components/states";
+import { someOf, whole } from "../../components/words";
 
 const FIRST = 6;
 const LIMIT = 200;
@@ -36,8 +37,13 @@ function Sites({ sites, total, empty }: { sites: Site[]; total: number; empty: s
 
 export function Callers({ of }: { of: string }) {
   const callers = useQuery("callers", { ref: of, limit: LIMIT });
+  const possibly = callers.data?.total_possible ?? 0;
   return (
-    <Panel title="Callers" count={callers.data?.total}>
+    <Panel
+      title="Callers"
+      count={callers.data?.total}
+      aside={possibly > 0 && `and ${whole(possibly)} possible`}
+    >
       <Answer query={callers}>
         {({ calls, possible, total, total_possible, other_uses }) => (
           <Sites
@@ -89,7 +95,7 @@ export function Callees({ of }: { of: string }) {
                 </>
               )}
             </Rows>
-            {outside.length > 0 && <p class="more">From outside: {outside.join(", ")}</p>}
+            {outside.length > 0 && <p class="more">From outside: {someOf(outside, 12)}</p>}
           </>
         )}
       </Answer>
@@ -122,11 +128,11 @@ export function Imports({ of, reverse = false }: { of: string; reverse?: boolean
               {({ path, names }) => (
                 <>
                   <PlaceLink path={path} />
-                  <span class="place">{names.slice(0, 3).join(", ") + (names.length > 3 ? ", …" : "")}</span>
+                  <span class="place">{someOf(names, 2)}</span>
                 </>
               )}
             </Rows>
-            {packages.length > 0 && <p class="more">From outside: {packages.join(", ")}</p>}
+            {packages.length > 0 && <p class="more">From outside: {someOf(packages, 12)}</p>}
           </>
         )}
       </Answer>
