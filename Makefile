@@ -63,6 +63,9 @@ lint: $(VENV)/.lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	for system in darwin win32; do \
+		$(BIN)/mypy --platform $$system --cache-dir .mypy_cache/$$system src/codeken/core/platforms || exit; \
+	done
 	$(BIN)/ken check --sweep
 
 format: $(VENV)/.lint

@@ -1,6 +1,7 @@
 """The invariants of docs/architecture.md that can be read from the imports."""
 
 import ast
+import re
 import tomllib
 from importlib.util import resolve_name
 from pathlib import Path
@@ -71,3 +72,9 @@ def test_only_the_clients_reach_for_the_network(layer):
         },
     }
     assert set(found) == {f"codeken/{layer}/{use}" for use in allowed.get(layer, ())}
+
+
+def test_only_one_package_asks_which_system_this_is():
+    asking = re.compile(r"sys\.platform|os\.name\b|(?:has|get)attr\(os,|start_new_session|killpg|gete?uid")
+    sources = (file for file in PACKAGE.rglob("*.py") if asking.search(file.read_text(encoding="utf-8")))
+    assert {file.parent for file in sources} == {PACKAGE / "core/platforms"}

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import os
-import sys
+
+from codeken.core.platforms import IS_LINUX
 
 CONFIG_NAME = "ken.toml"
 FILTERS_FOLDER = ".ken-filters"
@@ -87,7 +88,7 @@ def user_folder() -> str:
     """That of the user's config, keys and trust."""
     if home := os.environ.get("KEN_HOME"):
         return os.path.expanduser(home)
-    if sys.platform == "linux":
+    if IS_LINUX:
         # As platformdirs has it, which takes as long to import as Python takes to start.
         base = os.environ.get("XDG_CONFIG_HOME", "").strip()
         return os.path.join(base if os.path.isabs(base) else os.path.expanduser("~/.config"), "ken")

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from codeken.core.errors import KenError
+from codeken.core.platforms.files import keep_owner
 from codeken.core.text import decode
 
 # Settings are typed by people, so a larger file is something else.
@@ -77,7 +78,5 @@ def replace_whole(target: Path, data: bytes) -> None:
 
 def _copy_standing(old: Path, new: Path) -> None:
     status = old.stat()
-    # Run by root, as in a container, a new file would no longer be its owner's.
-    if hasattr(os, "chown") and os.geteuid() == 0 and status.st_uid != 0:
-        os.chown(new, status.st_uid, status.st_gid)
+    keep_owner(new, status)
     new.chmod(stat.S_IMODE(status.st_mode))

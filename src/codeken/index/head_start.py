@@ -8,11 +8,12 @@ from __future__ import annotations
 
 import marshal
 import os
-import sys
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple, NoReturn
 
+from codeken.core.platforms import IS_LINUX
+from codeken.core.platforms.processes import core_count
 from codeken.index.listing import unignored_paths
 from codeken.index.sightings import Found, sightings
 
@@ -36,7 +37,7 @@ _children: dict[Path, _Child] = {}
 
 def begin(root: Path) -> None:
     """Only for a process that has no other thread, and that scans before it waits for anything."""
-    if sys.platform != "linux" or len(os.sched_getaffinity(0)) < 2:
+    if not IS_LINUX or core_count() < 2:
         return
     with suppress(OSError):
         reading, writing = os.pipe()

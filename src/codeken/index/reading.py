@@ -14,6 +14,7 @@ import msgspec
 
 from codeken.core.config import Config
 from codeken.core.facts import FileFacts, Interface
+from codeken.core.platforms.files import AS_BYTES, ONLY_THE_FILE
 from codeken.core.symbols import file_symbol
 from codeken.core.text import decode
 from codeken.index.stamps import stamp_of
@@ -80,9 +81,7 @@ def load_stamped(root: Path, path: str, rules: Rules) -> tuple[Loaded, str]:
 
     The stamp is that of the file that was opened, or "" if none was.
     """
-    flags = (
-        os.O_RDONLY | getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
-    )
+    flags = os.O_RDONLY | ONLY_THE_FILE | AS_BYTES
     try:
         with open(os.open(os.path.join(root, path), flags), "rb", buffering=0) as file:
             status = os.fstat(file.fileno())

@@ -12,12 +12,13 @@ from typing import NamedTuple, TypeVar
 from msgspec.structs import replace
 
 from codeken.core.changes import Change, changes_between
+from codeken.core.platforms.processes import core_count
 from codeken.index import reading
 from codeken.index.reading import Rules
 from codeken.index.sightings import Found
 from codeken.index.stamps import may_hide_an_edit
 from codeken.index.tasks import Extract, Link, PrepareLinking, Wanted
-from codeken.index.workers import Workers, core_count
+from codeken.index.workers import Workers
 from codeken.languages.registry import TEXT, language_name
 from codeken.link import lookups
 from codeken.store import database

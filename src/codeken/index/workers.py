@@ -22,6 +22,7 @@ from typing import IO
 import msgspec
 
 from codeken.core.errors import KenError
+from codeken.core.platforms.processes import lower_priority
 from codeken.index.tasks import Done, PrepareLinking, Runner, Task
 
 _LENGTH_BYTES = 8
@@ -35,10 +36,6 @@ _COLLECT_AFTER = 2_000_000
 class WorkerDiedError(KenError):
     def __init__(self) -> None:
         super().__init__("an indexing worker ended unexpectedly; run `ken index --jobs 1` to see why")
-
-
-def core_count() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 class Workers:
@@ -150,8 +147,8 @@ def _serve() -> None:
     from codeken.store.database import DAMAGE, is_damage
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    if "--background" in sys.argv and hasattr(os, "nice"):
-        os.nice(_BACKGROUND_NICENESS)
+    if "--background" in sys.argv:
+        lower_priority(_BACKGROUND_NICENESS)
     gc.set_threshold(_COLLECT_AFTER)
     runner, decoder = Runner(), msgspec.msgpack.Decoder(Task)
     # Under PYTHONUNBUFFERED `sys.stdout.buffer` is raw, and a raw write stops short at a Ctrl-Z.

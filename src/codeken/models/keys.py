@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,6 +11,7 @@ import msgspec
 
 from codeken.core.config import user_config_path
 from codeken.core.errors import KenError
+from codeken.core.platforms.files import is_open_to_others
 from codeken.core.settings_files import locked, read_settings_file, replace_privately
 
 # Some gateways take a signed token of a few kilobytes.
@@ -30,7 +30,7 @@ def urls_with_keys() -> list[str]:
 def key_for(url: str) -> str:
     """Empty if there is none."""
     key, path = _stored().get(url, ""), keys_path()
-    if key and os.name == "posix" and path.stat().st_mode & 0o077:
+    if key and is_open_to_others(path.stat()):
         raise KenError(f"other users can open {path}; run `chmod 600` on it, and think of renewing the keys")
     return key and _checked(key)
 

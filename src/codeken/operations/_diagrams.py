@@ -10,8 +10,8 @@ from typing import Literal
 
 import msgspec
 
-from codeken.core.desktop import open_on_desktop
 from codeken.core.errors import KenError, NotFoundError
+from codeken.core.platforms.desktop import open_on_desktop
 from codeken.core.tokens import estimate
 from codeken.diagrams.formats.dot import as_dot
 from codeken.diagrams.formats.mermaid import as_mermaid

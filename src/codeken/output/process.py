@@ -11,6 +11,7 @@ import time
 from select import select
 
 from codeken.core.errors import KenError
+from codeken.core.platforms import IS_POSIX
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -133,7 +134,7 @@ def pump(streams: dict[int, int], listener: Listener, has_ended: Callable[[], bo
 
 
 def _has_no_reader(descriptor: int) -> bool:
-    if os.name != "posix":
+    if not IS_POSIX:
         return False
     from select import POLLERR, POLLHUP, POLLOUT, poll
 
@@ -144,13 +145,13 @@ def _has_no_reader(descriptor: int) -> bool:
 
 def _readable(descriptors: list[int], seconds: float) -> list[int]:
     """Windows cannot wait for a pipe, so there a read waits instead."""
-    return select(descriptors, [], [], seconds)[0] if os.name == "posix" else descriptors
+    return select(descriptors, [], [], seconds)[0] if IS_POSIX else descriptors
 
 
 def become(words: list[str]) -> NoReturn:
     """Replace this process with the command."""
     try:
-        if os.name != "posix":
+        if not IS_POSIX:
             import shutil
             import subprocess
 
@@ -187,7 +188,7 @@ def as_a_shell_reports(exit_code: int) -> int:
 
 def can_relay() -> bool:
     """Windows cannot wait on pipes, and a stream that is closed must be closed for the command too."""
-    return os.name == "posix" and sys.stdout is not None and sys.stderr is not None
+    return IS_POSIX and sys.stdout is not None and sys.stderr is not None
 
 
 def have_one_destination() -> bool:

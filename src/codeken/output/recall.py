@@ -14,6 +14,7 @@ from typing import BinaryIO, NamedTuple
 from codeken.core.config.settings import Filters
 from codeken.core.errors import KenError, NotFoundError
 from codeken.core.places import user_folder
+from codeken.core.platforms.files import is_mine_alone, user_id
 
 UNSTORED_KEY = "00000000"
 """Stands for a key where nothing is kept, as in a filter's cases."""
@@ -133,16 +134,14 @@ def _new_key() -> str:
 def _folders() -> list[str]:
     """An agent's sandbox may leave only the temporary folder to write to."""
     own = os.path.join(user_folder(), "outputs")
-    if not hasattr(os, "getuid"):
+    if user_id() is None:
         return [own]
-    return [own, os.path.join(os.environ.get("TMPDIR") or "/tmp", f"ken-outputs-{os.getuid()}")]
+    return [own, os.path.join(os.environ.get("TMPDIR") or "/tmp", f"ken-outputs-{user_id()}")]
 
 
 def _is_private(folder: str) -> bool:
-    if not hasattr(os, "getuid"):
-        return True
     status = os.lstat(folder)
-    return stat.S_ISDIR(status.st_mode) and status.st_uid == os.getuid() and not status.st_mode & 0o077
+    return stat.S_ISDIR(status.st_mode) and is_mine_alone(status)
 
 
 def _owner_only(path: str, flags: int) -> int:

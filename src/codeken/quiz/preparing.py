@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import subprocess
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -10,6 +9,7 @@ from pathlib import Path
 from codeken.core.config import Config, load_config
 from codeken.core.git import Git
 from codeken.core.git_folders import own_folder
+from codeken.core.platforms.processes import start_and_leave
 from codeken.quiz import policy, spans
 from codeken.quiz.book import Book
 from codeken.quiz.records import Span, Target
@@ -47,8 +47,7 @@ def detach(root: Path, *flags: str) -> None:
         str(root),
         *flags,
     ]
-    quiet = subprocess.DEVNULL
-    subprocess.Popen(command, stdin=quiet, stdout=quiet, stderr=quiet, start_new_session=True)
+    start_and_leave(command)
 
 
 def as_the_one_job(folder: Path, work: Callable[[], None]) -> bool:

@@ -16,6 +16,7 @@ import os
 import time
 
 from codeken.core.places import is_switched_on, user_folder
+from codeken.core.platforms.files import AS_BYTES
 
 # What can remove tokens.
 FILTER = "filter"
@@ -114,7 +115,7 @@ def _as_json(value: object) -> str:
 
 def _append(day: str, line: bytes) -> None:
     path = os.path.join(folder(), day + SUFFIX)
-    flags = os.O_WRONLY | os.O_APPEND | getattr(os, "O_BINARY", 0)
+    flags = os.O_WRONLY | os.O_APPEND | AS_BYTES
     try:
         file = os.open(path, flags)
     except FileNotFoundError:

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import subprocess
 import sys
 import time
 
+from codeken.core.platforms.processes import start_and_leave
 from codeken.index.repository import Repository
 
 NOTICE = (
@@ -29,8 +29,7 @@ def index(repository: Repository, even_if_busy: bool = False) -> None:
         mark.touch()
     # -P keeps the current folder off the path, since nothing in a checkout may be imported.
     command = [sys.executable, "-P", "-m", __name__, str(repository.root)]
-    quiet = subprocess.DEVNULL
-    subprocess.Popen(command, stdin=quiet, stdout=quiet, stderr=quiet, start_new_session=True)
+    start_and_leave(command)
 
 
 def _index(root: str) -> None:

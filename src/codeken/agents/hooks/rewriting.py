@@ -11,7 +11,6 @@ rewritten if the user's rules let its other commands run unasked.
 
 from __future__ import annotations
 
-import os
 import re
 import shlex
 import shutil
@@ -19,6 +18,7 @@ import shutil
 from codeken.agents.hooks.turn import Turn
 from codeken.agents.permissions import permissions_of
 from codeken.core.places import is_switched_on
+from codeken.core.platforms import IS_POSIX
 from codeken.output.catalog import Catalog
 from codeken.output.shell_lines import filterable_parts
 
@@ -32,7 +32,7 @@ _NEVER_WRAPPED = frozenset({"time", "command", "exec", "eval", "builtin", "sudo"
 def rewritten(turn: Turn, folder: str) -> str:
     """Empty if the line is to stay as it is."""
     event = turn.event
-    line = re.fullmatch(_LINE, event.tool.text.strip()) if event.tool and os.name == "posix" else None
+    line = re.fullmatch(_LINE, event.tool.text.strip()) if event.tool and IS_POSIX else None
     if line is None or is_switched_on("KEN_RAW") or not _has_a_filter(turn, line[0], folder):
         return ""
     command = line["command"]

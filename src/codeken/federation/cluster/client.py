@@ -14,9 +14,9 @@ import msgspec
 
 from codeken.core.errors import KenError
 from codeken.core.network import is_offline
+from codeken.core.platforms.processes import core_count
 from codeken.federation.cluster.orders import Order
 from codeken.federation.cluster.task import snapshot_of
-from codeken.index.workers import core_count
 
 K = TypeVar("K")
 

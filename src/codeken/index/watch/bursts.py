@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-import sys
 import threading
 import time
+
+from codeken.core.platforms import IS_POSIX
 
 # A burst is over after this long a silence. One that never falls silent is cut, so that the graph keeps up.
 QUIET_SECONDS = 0.2
 LONGEST_SECONDS = 2.0
 # One save after a calm is likely an agent's edit, and its hook is starting just now.
 _SAVE_SECONDS, _LOCATIONS_OF_A_SAVE = 0.003, 2
-_IDLE_SECONDS = 1.0 if sys.platform == "win32" else None
+_IDLE_SECONDS = None if IS_POSIX else 1.0
 
 
 class Bursts:

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
-import sys
 from pathlib import Path
+
+from codeken.core.platforms import IS_LINUX
 
 # On any other, such as a network share or a container's mount, a change from the far side has no event.
 _LOCAL = frozenset(
@@ -21,4 +22,4 @@ def reports_every_change(root: Path, mounts: Path = Path("/proc/self/mounts")) -
     kinds = {Path(re.sub(r"\\([0-7]{3})", lambda code: chr(int(code[1], 8)), row[1])): row[2] for row in rows}
     nearest = next((folder for folder in (root, *root.parents) if folder in kinds), None)
     used = {kind for folder, kind in kinds.items() if folder == nearest or folder.is_relative_to(root)}
-    return sys.platform == "linux" and bool(used) and used <= _LOCAL
+    return IS_LINUX and bool(used) and used <= _LOCAL

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import os
-import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Protocol
 
 from watchdog import events
 from watchdog.observers import Observer
+
+from codeken.core.platforms import IS_LINUX
 
 Listener = Callable[[str], None]
 """Takes the path of what changed, in a thread of the notifier's. When events were lost, it takes the root."""
@@ -23,7 +24,7 @@ class Notifier(Protocol):
 
 
 def system_notifier(root: Path, listener: Listener) -> Notifier:
-    if sys.platform == "linux":
+    if IS_LINUX:
         from codeken.index.watch.inotify import FolderNotifier
 
         return FolderNotifier(root, listener)

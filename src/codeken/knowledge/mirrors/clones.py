@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 import os
-import signal
 import subprocess
-import sys
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -14,6 +12,7 @@ from tempfile import TemporaryDirectory, TemporaryFile
 from codeken.core.errors import KenError
 from codeken.core.foreign_text import plain
 from codeken.core.git import Git
+from codeken.core.platforms.processes import APART, kill_group
 from codeken.knowledge.mirrors.pages import (
     MAX_BODY_BYTES,
     Fetched,
@@ -91,7 +90,7 @@ def _run(scratch: Path, deadline: float, *arguments: str) -> str:
             stdin=subprocess.DEVNULL,
             stdout=output,
             stderr=output,
-            start_new_session=True,
+            **APART,
         ) as process:
             _wait(process, scratch, deadline)
         output.seek(0)
@@ -113,15 +112,7 @@ def _wait(process: subprocess.Popen[bytes], scratch: Path, deadline: float) -> N
                 raise KenError("one commit of it is over 256 MB; clone it yourself, and add a folder of it")
     finally:
         if process.poll() is None:
-            _end(process)
-
-
-def _end(process: subprocess.Popen[bytes]) -> None:
-    """With the helper that git started for the transport."""
-    if sys.platform == "win32":
-        process.kill()
-    else:
-        os.killpg(process.pid, signal.SIGKILL)
+            kill_group(process.pid)
 
 
 def _downloaded(scratch: Path) -> int:

@@ -4,9 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-import signal
 import subprocess
-import sys
 import tempfile
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
@@ -16,6 +14,7 @@ from typing import ClassVar, NamedTuple
 
 from codeken.core.config.model_routes import Route
 from codeken.core.foreign_text import plain
+from codeken.core.platforms.processes import APART, kill_group
 from codeken.core.programs import path_outside, program_outside
 from codeken.models.conversation import Request, Response, Schema
 from codeken.models.errors import ModelError, TooSlowError
@@ -88,7 +87,7 @@ class Program(ABC):
                     stdin=subprocess.PIPE,
                     stdout=output,
                     stderr=errors,
-                    start_new_session=True,
+                    **APART,
                 )
             except OSError as error:
                 raise ModelError(f"cannot run {self._program} ({error.strerror}); install it again") from None
@@ -123,13 +122,7 @@ class Program(ABC):
 def _end(process: subprocess.Popen[bytes]) -> None:
     """A launcher's children would go on, and be paid for, after the launcher alone was ended."""
     if process.poll() is None:
-        if sys.platform == "win32":
-            subprocess.run(
-                ["taskkill", "/F", "/T", "/PID", str(process.pid)], capture_output=True, check=False
-            )
-        else:
-            with suppress(ProcessLookupError):
-                os.killpg(process.pid, signal.SIGKILL)
+        kill_group(process.pid)
     process.wait()
     if process.stdin is not None:
         with suppress(OSError):

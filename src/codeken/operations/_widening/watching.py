@@ -2,26 +2,26 @@
 
 from __future__ import annotations
 
-import sys
 import threading
 from collections.abc import Iterator
-from contextlib import suppress
 from queue import SimpleQueue
 
 from msgspec.structs import replace
 
 from codeken.core.errors import KenError
+from codeken.core.platforms.processes import allow_open_files
 from codeken.federation.members import Member
 from codeken.operations._output import failure_text
 from codeken.operations._session import Session
 from codeken.operations.watch import Update, watched
 
+# Each repository keeps about ten open.
 _OPEN_FILES = 10_240
 
 
 def watch_all(session: Session, members: list[Member], poll: bool, sync_sources: bool) -> Iterator[Update]:
     """Each has a thread that waits for its events. One refreshes at a time, which bounds the memory."""
-    _allow_more_open_files()
+    allow_open_files(_OPEN_FILES)
     news: SimpleQueue[Update | None] = SimpleQueue()
     turn = threading.Lock()
 
@@ -39,14 +39,3 @@ def watch_all(session: Session, members: list[Member], poll: bool, sync_sources:
         threading.Thread(target=follow, args=(member,), name=f"watch {member.name}", daemon=True).start()
     for _ in members:
         yield from iter(news.get, None)
-
-
-def _allow_more_open_files() -> None:
-    """Each repository keeps about ten open, and the usual soft limit is 1,024, or 256 on macOS."""
-    if sys.platform != "win32":
-        import resource
-
-        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-        with suppress(ValueError, OSError):
-            wanted = _OPEN_FILES if hard == resource.RLIM_INFINITY else min(hard, _OPEN_FILES)
-            resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))

@@ -7,6 +7,7 @@ from fnmatch import fnmatchcase
 
 from codeken.core.hook_defaults import PASS_SECONDS
 from codeken.core.places import common_git_folder
+from codeken.core.platforms import IS_POSIX
 from codeken.quiz import bases, stamps
 from codeken.quiz.generated import GENERATED
 from codeken.quiz.hooks.triage import Update, guarded_among
@@ -47,7 +48,7 @@ def _trees(root: str, remote: str | None, update: Update) -> tuple[str, str] | N
 
 def _git(root: str, *arguments: str) -> str:
     """What it prints; nothing if it fails. Importing `subprocess` takes longer than all these calls."""
-    if not hasattr(os, "posix_spawnp"):
+    if not IS_POSIX:
         return ""
     reading, writing = os.pipe()
     streams = [(os.POSIX_SPAWN_DUP2, writing, 1), (os.POSIX_SPAWN_OPEN, 2, os.devnull, os.O_WRONLY, 0)]

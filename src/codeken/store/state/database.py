@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import os
 import sqlite3
-import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
@@ -16,6 +15,7 @@ from pathlib import Path
 import msgspec
 
 from codeken.core.errors import KenError, MendedError
+from codeken.core.platforms import IS_POSIX
 from codeken.core.wording import counted
 from codeken.store.database import is_damage, remove
 from codeken.store.state import migrations
@@ -167,8 +167,8 @@ class State:
                 with salvage.held_still(path) as ruin:
                     with new.writing() as connection:
                         counts = salvage.carry_over(ruin, connection)
-                    if sys.platform == "win32":
-                        ruin.close()  # An open file cannot be replaced there.
+                    if not IS_POSIX:
+                        ruin.close()  # Windows cannot replace an open file.
                     os.replace(new.path, path)
             except BaseException:
                 remove(new.path)

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import asyncio
-import os
-import signal
 import subprocess
 import sys
 from contextlib import suppress
 from pathlib import Path
 
 from codeken.core.errors import KenError
+from codeken.core.platforms.processes import APART, interrupt_group, kill_group
 from codeken.core.redact import redact
 
 # Time for ken to end a model's program, which has a process group of its own.
@@ -28,7 +27,7 @@ async def run_apart(words: list[str], root: Path | None) -> str:
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
-        start_new_session=True,
+        **APART,
     )
     try:
         streams = await process.communicate()
@@ -42,13 +41,9 @@ async def run_apart(words: list[str], root: Path | None) -> str:
 
 
 async def _stop(process: asyncio.subprocess.Process) -> None:
-    with suppress(ProcessLookupError, PermissionError):
-        if sys.platform == "win32":
-            process.kill()
-            return
-        os.killpg(process.pid, signal.SIGINT)
-        try:
-            with suppress(TimeoutError):
-                await asyncio.wait_for(process.wait(), _GRACE_SECONDS)
-        finally:
-            os.killpg(process.pid, signal.SIGKILL)
+    interrupt_group(process.pid)
+    try:
+        with suppress(TimeoutError):
+            await asyncio.wait_for(process.wait(), _GRACE_SECONDS)
+    finally:
+        kill_group(process.pid)

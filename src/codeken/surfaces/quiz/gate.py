@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import signal
 import sys
 import time
@@ -12,6 +11,7 @@ from pathlib import Path
 from codeken.core.config import load_config
 from codeken.core.git import Git
 from codeken.core.places import is_switched_on
+from codeken.core.platforms.processes import has_ended
 from codeken.operations._quiz import FOR_AGENTS
 from codeken.quiz import spans, stamps, waits
 from codeken.quiz.book import Book
@@ -112,7 +112,7 @@ class _Wait:
         return outcome
 
     def _invite(self, stack: ExitStack) -> None:
-        from codeken.core.desktop import open_on_desktop
+        from codeken.core.platforms.desktop import open_on_desktop
         from codeken.surfaces.quiz.page.server import PageServer
 
         board, self._has_invited = self._board, True
@@ -178,13 +178,7 @@ def _is_worth_a_page(check: Check | None) -> bool:
 
 
 def _is_running(process: int | None) -> bool:
-    """On Windows, even signal 0 would end it."""
-    try:
-        if process and os.name == "posix":
-            os.kill(process, 0)
-    except OSError as error:
-        return not isinstance(error, ProcessLookupError)
-    return True
+    return not (process and has_ended(process))
 
 
 def _say(line: str) -> None:

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import os
 import socket
-import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
 
+from codeken.core.platforms import IS_POSIX
 from codeken.surfaces.resident import wire
 
 Serve = Callable[[bytes, Callable[[], None]], bytes | None]
@@ -26,7 +26,7 @@ class Listener:
 
     def ensure(self) -> None:
         """Listen, or wait in line to. Call it again at times: `git clean` takes the socket away."""
-        if sys.platform == "win32":
+        if not IS_POSIX:
             return
         lock_path, folder = f"{self._path}.lock", os.path.dirname(self._path)
         with suppress(OSError):

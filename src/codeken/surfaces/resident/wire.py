@@ -8,12 +8,12 @@ does the work itself.
 from __future__ import annotations
 
 import os
-import stat
 import sys
 from zlib import crc32
 
 import codeken
 from codeken.core.places import resident_folder
+from codeken.core.platforms.files import is_mine_alone
 
 HOOK, COMMAND = b"hook", b"command"
 ACCEPTED = b"+"
@@ -50,8 +50,7 @@ def socket_path(root: str) -> str:
 def open_private(folder: str) -> int:
     """A descriptor of a folder that nobody else can enter. Raises OSError for any other."""
     descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW)
-    status = os.fstat(descriptor)
-    if status.st_uid != os.geteuid() or status.st_mode & (stat.S_IRWXG | stat.S_IRWXO):
+    if not is_mine_alone(os.fstat(descriptor)):
         os.close(descriptor)
         raise PermissionError(f"{folder} is not yours alone")
     return descriptor

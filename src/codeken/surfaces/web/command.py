@@ -55,7 +55,7 @@ def ui(
     """
     if any(find_spec(name) is None for name in ("starlette", "sse_starlette", "uvicorn")):
         raise KenError("the web UI needs an extra; install it with: pip install 'codeken[ui]'")
-    from codeken.core.desktop import open_on_desktop
+    from codeken.core.platforms.desktop import open_on_desktop
     from codeken.core.ui_address import token_of
     from codeken.federation.members import Wanted
     from codeken.surfaces.web.serving import served

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import os
-import subprocess
 import sys
 from contextlib import suppress
+
+from codeken.core.platforms.processes import start_and_leave
 
 
 def open_on_desktop(address: str) -> bool:
@@ -13,17 +14,9 @@ def open_on_desktop(address: str) -> bool:
     if not _has_desktop():
         return False
     # A browser that kept git's streams open would keep an agent waiting, and git's variables are not for it.
-    quiet = subprocess.DEVNULL
     environment = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
     with suppress(OSError):
-        subprocess.Popen(
-            [sys.executable, "-I", "-m", "webbrowser", "-t", address],
-            stdin=quiet,
-            stdout=quiet,
-            stderr=quiet,
-            env=environment,
-            start_new_session=True,
-        )
+        start_and_leave([sys.executable, "-I", "-m", "webbrowser", "-t", address], environment)
     return True
 
 
