@@ -2,13 +2,12 @@
 # ruff: noqa: F811
 
 import time
-from pathlib import Path
 
 import pytest
 from diagrams.conftest import AWKWARD_NAMES, awkward, town  # noqa: F401
+from drawings import labels, nodes
 from playwright.sync_api import expect
-
-AXE = Path(__file__).parents[2] / "web/node_modules/axe-core/axe.min.js"
+from screens import AXE
 
 
 @pytest.fixture
@@ -30,13 +29,9 @@ def opened(browser):
     assert faults == []
 
 
-def nodes_of(page):
-    return page.get_by_role("list", name="Nodes")
-
-
 def test_a_chosen_node_shows_its_edges_and_its_source(town, opened):
     page = opened(town, "calls", "Cart.total", "--source-url", "https://example.com/{path}#L{line}")
-    nodes_of(page).get_by_role("button", name="Cart.total").click()
+    nodes(page).get_by_role("button", name="Cart.total").click()
     expect(page.get_by_role("list", name="Uses")).to_contain_text("rounded")
     expect(page.get_by_role("list", name="Used by")).to_contain_text("checkout")
     link = page.get_by_role("link", name="Open the source")
@@ -57,8 +52,8 @@ def test_the_canvas_is_drawn_on_and_follows_the_keys_and_the_theme(town, opened)
 
 def test_markup_in_names_stays_text(awkward, opened):
     page = opened(awkward, "imports")
-    expect(nodes_of(page)).to_be_visible()
-    assert {f"{name}.py" for name in AWKWARD_NAMES} <= set(nodes_of(page).locator("span").all_text_contents())
+    expect(nodes(page)).to_be_visible()
+    assert {f"{name}.py" for name in AWKWARD_NAMES} <= set(labels(page).all_text_contents())
     assert page.locator("img").count() == 0
 
 
@@ -68,11 +63,11 @@ def test_the_timeline_goes_back_to_earlier_graphs(town, opened, monkeypatch, the
     town.write("town/shop/tax.py", "import town.base.money\n").commit()
     page = opened(town, "imports", "--history")
     page.emulate_media(color_scheme=theme)
-    expect(nodes_of(page)).to_contain_text("tax.py")
+    expect(nodes(page)).to_contain_text("tax.py")
     page.get_by_role("slider").press("Home")
-    expect(nodes_of(page)).not_to_contain_text("tax.py")
+    expect(nodes(page)).not_to_contain_text("tax.py")
     page.get_by_role("slider").press("End")
-    nodes_of(page).get_by_role("button", name="tax.py added").click()
+    nodes(page).get_by_role("button", name="tax.py added").click()
 
     page.evaluate(AXE.read_text())
     found = page.evaluate("axe.run()")["violations"]

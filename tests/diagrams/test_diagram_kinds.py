@@ -30,6 +30,7 @@ def test_an_overview_groups_by_folder_and_a_folder_opens(town):
     ("question", "expected"),
     [
         ("imports town/shop/orders.py", {("views.py", "orders.py"), ("orders.py", "cart.py")}),
+        ("overview town/shop/cart.py", {("orders.py", "cart.py")}),
         ("imports town/base", {("money.py", "things.py"), ("things.py", "money.py")}),
         ("calls Cart.total --depth 1", {("checkout", "Cart.total"), ("Cart.total", "rounded")}),
         (
@@ -139,6 +140,7 @@ def test_the_timeline_counts_commits_by_period(repo, monkeypatch):
     periods = [(one["start"], one["end"], one["commits"]) for one in timeline["periods"]]
     assert periods == [("2020-01-01", "2020-02-01", 2), ("2023-12-01", "2024-01-01", 1)]
     assert timeline["periods"][-1]["last_commit"] == last
+    assert repo.json("git", "log", "--until", "2020-02-01T00:00Z")["total"] == 2
     assert [one["start"] for one in repo.json("graph", "timeline", "--path", "b.py")["periods"]] == [
         "2020-01-31"
     ]

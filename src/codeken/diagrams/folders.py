@@ -10,7 +10,7 @@ from codeken.navigate.file_graph import shared_folder
 
 # Unasked, folders are opened while the picture has no more boxes than this.
 _EASY_TO_READ = 28
-# Nor is one with less than this share of the weight.
+# Nor is one with less than this share of the weight, unless there is room for every file.
 _LEAST_SHARE = 0.2
 # Of a folder with more entries than the first, all but the second are drawn as one.
 _MOST_ENTRIES, _KEPT_ENTRIES = 24, 20
@@ -62,14 +62,15 @@ class Folders:
 
     def open_by_weight(self, most: int) -> None:
         """The heaviest folders first, for as long as the picture stays easy to read."""
-        least, tried = self.weight(self.root) * _LEAST_SHARE, set(self._collapse)
+        room, tried = min(most, _EASY_TO_READ), set(self._collapse)
+        least = self.weight(self.root) * _LEAST_SHARE if len(self.root.files) > room else 0
         while waiting := [entry for entry in self._closed_folders() if entry.id not in tried]:
             entry = max(waiting, key=self.weight)
             if self.weight(entry) < least:
                 break
             tried.add(entry.id)
             inside = self._entries(entry, entry.id)
-            if len(self.root.closed()) + len(inside) - 1 <= min(most, _EASY_TO_READ):
+            if len(self.root.closed()) + len(inside) - 1 <= room:
                 entry.inside = inside
 
     def open_to_depth(self, depth: int) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import posixpath
 from collections import Counter
 from collections.abc import Iterable, Mapping
 
@@ -19,7 +20,7 @@ _SHORT_ID = 10
 
 
 class Modules:
-    """The source files within a request's ref, grouped."""
+    """The source files within a request's ref, grouped. A lone file is shown among those of its folder."""
 
     def __init__(self, repository: Repository, request: Request, is_whole: bool = False) -> None:
         """With `is_whole`, a large folder's lightest entries are not drawn as one."""
@@ -28,7 +29,9 @@ class Modules:
         with_tests = request.with_tests or is_among_tests(repository, request.ref or "")
         self._after = file_ties(repository, kinds, with_tests, request.at)
         self._before = file_ties(repository, kinds, with_tests, request.base) if request.base else self._after
-        paths = paths_matching({*self._before.blobs, *self._after.blobs}, request.ref)
+        known = {*self._before.blobs, *self._after.blobs}
+        self._seed = request.ref if request.ref in known else None
+        paths = paths_matching(known, posixpath.dirname(self._seed) if self._seed else request.ref)
         if request.ref and not paths:
             raise NotFoundError(
                 f'no source file matches "{request.ref:.200}"; `ken outline` lists the folders'
@@ -59,10 +62,11 @@ class Modules:
         return {path for path in paths if tied and path.partition("/")[0] not in lively}
 
     def _weights(self, paths: set[str]) -> dict[str, float]:
-        """A changed file outweighs all that are not."""
+        """A changed file, or the one that was named, outweighs all others."""
         degrees = Counter(path for tie in self._after.ties for path in (tie.source, tie.target))
         heavy = degrees.total() + len(paths)
-        return {path: 0.01 + degrees[path] + heavy * (path in self._changed) for path in sorted(paths)}
+        striking = self._changed | {self._seed}
+        return {path: 0.01 + degrees[path] + heavy * (path in striking) for path in sorted(paths)}
 
     def nodes(self) -> list[Node]:
         return [
@@ -78,6 +82,7 @@ class Modules:
         )
         node.change, node.in_cycle = self._change(entry.files), not self._tangled.isdisjoint(entry.files)
         if entry.is_file:
+            node.is_seed = entry.id == self._seed
             return node
         node.kind, node.is_open, node.can_expand = FOLDER, bool(entry.inside), not entry.inside
         node.detail = counted(node.size, "file")

@@ -95,7 +95,11 @@ class SymbolWalk:
             Neighbour(symbol_node(ends[far]), kinds.most_common(1)[0][0], kinds.total())
             for far, kinds in sites.items()
         ]
-        return sorted(found, key=lambda one: (is_test(one.node.path, self._config), -one.sites))
+
+        def order(one: Neighbour) -> tuple[bool, bool, int]:
+            return is_test(one.node.path, self._config), one.kind != "inherits", -one.sites
+
+        return sorted(found, key=order)
 
     def _edges_from(self, symbol: Symbol, own: set[int]) -> list[Edge]:
         sources = own if symbol.kind == "class" else own.union(self._calls.within(symbol))

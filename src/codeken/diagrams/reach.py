@@ -10,6 +10,7 @@ from codeken.core.changes import ADDED, REMOVED
 from codeken.core.errors import NotFoundError
 from codeken.core.symbols import FILE_KIND, Symbol, ids_of_handle
 from codeken.core.testfiles import is_test
+from codeken.core.wording import counted
 from codeken.diagrams.model import Change, Diagram, Node, id_of, short_path, symbol_node
 from codeken.diagrams.request import Request
 from codeken.diagrams.spreading import Neighbour, Side, spread
@@ -69,7 +70,7 @@ def _changed_node(changed: impact.Changed) -> Node:
 
 
 def flow_diagram(repository: Repository, request: Request) -> Diagram:
-    """From a symbol or a route, or else from the entry points and the first routes."""
+    """From a symbol or a route, or else from the first entry points and routes that call something."""
     graph = repository.graph
     flows = Flows(graph, repository.config, Scope(graph))
     symbols: dict[str, Symbol] = {}
@@ -95,9 +96,12 @@ def flow_diagram(repository: Repository, request: Request) -> Diagram:
         seeds = [node_of(resolve_forms(graph, request.ref)[0])]
     else:
         seeds = [*map(node_of, _entries(repository)), *routes]
+        seeds = [seed for seed in seeds if seed.id in handlers or step(seed, "out")] or seeds
     title = f"The flow from {seeds[0].label if len(seeds) == 1 else request.ref or 'the entry points'}"
     depth = (request.depth or _FLOW_DEPTH) + bool(routes and request.ref)
     diagram = spread(title, seeds[:_MOST_STARTS], step, ["out"], depth, request)
+    if outside := sum(node.kind == ROUTE and node.id not in handlers for node in diagram.nodes):
+        diagram.notes.append(f"{counted(outside, 'route')} with a handler outside the repository")
     if len(seeds) > _MOST_STARTS:
         diagram.notes.append(f"{_MOST_STARTS} of {len(seeds):,} starts are drawn; name another to see it")
     return diagram

@@ -50,6 +50,7 @@ def git_log(
     author: Annotated[str | None, Param("Only by people whose name or address holds this")] = None,
     symbol: Annotated[str | None, Param("Only those that edited it", metavar="REF", is_path=True)] = None,
     since: Since | None = None,
+    until: Annotated[str | None, Param("Only before a date, or an age such as 30d", metavar="TIME")] = None,
     limit: Limit = 20,
 ) -> Log:
     """List commits, newest first, following renames."""
@@ -57,6 +58,9 @@ def git_log(
         raise KenError("git log takes one of PATH, --path and --symbol; leave the others out")
     history = History.required(session.repository)
     found = _selected(session, history, file or path, symbol, since)
+    if until is not None:
+        end = parse_time(until)
+        found = [(commit, changes) for commit, changes in found if commit.time < end]
     if author is not None:
         found = [pair for pair in found if _is_by(history, pair[0], author)]
     commits = [

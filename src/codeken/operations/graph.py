@@ -113,7 +113,8 @@ def graph(
             linker.add_to(diagram, request.at)
         return diagram
 
-    contents = Contents(within_budget(drawn, request, format, None if is_for_a_file else budget))
+    diagram = within_budget(drawn, request, format, None if is_for_a_file else budget)
+    contents = Contents(diagram, session.root.name)
     if history:
         contents.timeline = timeline_of(repository, History.required(repository))
         if kind == "overview" or (kind == "imports" and ref is None):

@@ -579,6 +579,7 @@ class Methods:
         author: str | None = None,
         symbol: str | PathLike[str] | None = None,
         since: str | None = None,
+        until: str | None = None,
         limit: int = 20,
         repo: str | Sequence[str] | None = None,
         project: str | None = None,

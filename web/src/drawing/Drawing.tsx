@@ -2,8 +2,9 @@
 
 import type { ComponentChildren } from "preact";
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
+import { counted } from "../components/words";
 import { Canvas } from "./canvas";
-import { counted, type Diagram, type Node } from "./diagram";
+import type { Diagram, Node } from "./diagram";
 import { Legend } from "./Legend";
 import { NodeDetails } from "./NodeDetails";
 import { NodeList } from "./NodeList";
@@ -13,6 +14,9 @@ interface Props {
   diagram: Diagram;
   /** While it stays the same, a new diagram keeps the viewport. */
   subject: string;
+  /** The id of the node whose edges are shown. */
+  chosenId: string | null;
+  choose: (id: string | null) => void;
   /** For a double click, which opens or closes a group or goes to a node. */
   onActivate?: (node: Node) => void;
   actions?: (node: Node) => ComponentChildren;
@@ -44,25 +48,28 @@ function toggled(before: Diagram, after: Diagram): string[] {
   return wasOpened ? [...kept].filter((id) => !old.has(id)) : [];
 }
 
-export function Drawing({ diagram, subject, onActivate, actions, showMore }: Props) {
+export function Drawing({ diagram, subject, chosenId, choose, onActivate, actions, showMore }: Props) {
   const container = useRef<HTMLDivElement>(null);
   const canvas = useRef<Canvas | null>(null);
   const drawn = useRef<{ subject: string; downwards: boolean; diagram: Diagram } | null>(null);
-  const [chosenId, choose] = useState<string | null>(null);
   const [downwards, setDownwards] = useState(false);
   const chosen = diagram.nodes.find((node) => node.id === chosenId);
   // Most edits leave the diagram as it was.
   const content = useMemo(() => JSON.stringify(diagram), [diagram]);
 
-  const activate = useRef((_: string) => {});
-  activate.current = (id) => {
-    const node = diagram.nodes.find((one) => one.id === id);
-    if (node) onActivate?.(node);
-  };
+  // The canvas outlives the props that it was made with.
+  const latest = useRef({ diagram, choose, onActivate });
+  latest.current = { diagram, choose, onActivate };
 
   useEffect(() => {
     if (!container.current) return;
-    const made = new Canvas(container.current, { choose, activate: (id) => activate.current(id) });
+    const made = new Canvas(container.current, {
+      choose: (id) => latest.current.choose(id),
+      activate: (id) => {
+        const node = latest.current.diagram.nodes.find((one) => one.id === id);
+        if (node) latest.current.onActivate?.(node);
+      },
+    });
     canvas.current = made;
     return () => made.destroy();
   }, []);
@@ -75,7 +82,7 @@ export function Drawing({ diagram, subject, onActivate, actions, showMore }: Pro
       canvas.current?.reveal(toggled(before.diagram, diagram));
     } else {
       canvas.current?.open(diagram, downwards);
-      choose(null);
+      if (chosenId) canvas.current?.reveal([chosenId]);
     }
   }, [content, subject, downwards]);
 
@@ -103,6 +110,13 @@ export function Drawing({ diagram, subject, onActivate, actions, showMore }: Pro
   return (
     <div class="drawing">
       <div class="drawing-stage">
+        <div class="drawing-controls">
+          <h2 title={diagram.title}>{diagram.title}</h2>
+          {control("Zoom in", "+", () => canvas.current?.zoomBy(1.25))}
+          {control("Zoom out", "−", () => canvas.current?.zoomBy(0.8))}
+          {control("Fit the drawing", "Fit", () => canvas.current?.fit())}
+          {control("Turn the drawing", "Turn", () => setDownwards(!downwards))}
+        </div>
         <div
           ref={container}
           class="drawing-canvas"
@@ -111,12 +125,6 @@ export function Drawing({ diagram, subject, onActivate, actions, showMore }: Pro
           tabIndex={0}
           onKeyDown={onKeyDown}
         />
-        <div class="drawing-controls">
-          {control("Zoom in", "+", () => canvas.current?.zoomBy(1.25))}
-          {control("Zoom out", "−", () => canvas.current?.zoomBy(0.8))}
-          {control("Fit the drawing", "Fit", () => canvas.current?.fit())}
-          {control("Turn the drawing", "Turn", () => setDownwards(!downwards))}
-        </div>
         <div class="drawing-foot">
           <Legend diagram={diagram} />
           <p role="status">

@@ -1,5 +1,6 @@
-import { useMemo, useState } from "preact/hooks";
-import { counted, type Diagram, lookOf, remarksOn } from "./diagram";
+import { useEffect, useMemo, useRef, useState } from "preact/hooks";
+import { counted } from "../components/words";
+import { type Diagram, lookOf, remarksOn } from "./diagram";
 
 interface Props {
   diagram: Diagram;
@@ -20,6 +21,13 @@ function moveFocus(event: KeyboardEvent) {
   next?.click();
 }
 
+/** Only the list scrolls. `scrollIntoView` would move the page too. */
+function keepChosenInSight(list: HTMLElement) {
+  const row = list.querySelector("[aria-current=true]")?.getBoundingClientRect();
+  const frame = list.getBoundingClientRect();
+  if (row) list.scrollBy(0, Math.min(row.top - frame.top, 0) + Math.max(row.bottom - frame.bottom, 0));
+}
+
 export function NodeList({ diagram, chosen, onChoose }: Props) {
   const [filter, setFilter] = useState("");
   const depths = useMemo(() => {
@@ -27,6 +35,10 @@ export function NodeList({ diagram, chosen, onChoose }: Props) {
     for (const node of diagram.nodes) found.set(node.id, (found.get(node.parent) ?? -1) + 1);
     return found;
   }, [diagram]);
+  const list = useRef<HTMLUListElement>(null);
+  useEffect(() => {
+    if (list.current) keepChosenInSight(list.current);
+  }, [chosen]);
   const wanted = filter.trim().toLowerCase();
   const nodes = diagram.nodes.filter((node) => `${node.label} ${node.path}`.toLowerCase().includes(wanted));
   const stop = nodes.find((node) => node.id === chosen) ?? nodes[0];
@@ -40,7 +52,7 @@ export function NodeList({ diagram, chosen, onChoose }: Props) {
         value={filter}
         onInput={(event) => setFilter(event.currentTarget.value)}
       />
-      <ul aria-label="Nodes">
+      <ul ref={list} aria-label="Nodes">
         {nodes.map((node) => (
           <li key={node.id}>
             <button

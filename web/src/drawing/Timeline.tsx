@@ -2,24 +2,13 @@
 
 import { gridY, plot, rectY, ruleY } from "@observablehq/plot";
 import { useEffect, useRef, useState } from "preact/hooks";
-import { counted } from "./diagram";
+import type { Result } from "../api/types";
+import { useWidth } from "../charts/width";
+import { counted, whole } from "../components/words";
 import "./timeline.css";
 
-export interface Period {
-  start: string;
-  end: string;
-  commits: number;
-  authors: number;
-  added: number;
-  deleted: number;
-  last_commit: string;
-}
-
-export interface Periods {
-  unit: string;
-  periods: Period[];
-  incomplete: string | null;
-}
+export type Periods = Result<"graph_timeline">;
+export type Period = Periods["periods"][number];
 
 interface Props {
   timeline: Periods;
@@ -33,25 +22,18 @@ const HEIGHT = 104;
 
 function described(period: Period, unit: string): string {
   const when = { year: period.start.slice(0, 4), month: period.start.slice(0, 7), day: period.start }[unit];
-  const lines = `+${period.added.toLocaleString("en")} −${period.deleted.toLocaleString("en")}`;
+  const lines = `+${whole(period.added)} −${whole(period.deleted)}`;
   const work = `${counted(period.commits, "commit")} by ${counted(period.authors, "author")}`;
   return `${when ?? `Week of ${period.start}`}: ${work}, ${lines}`;
 }
 
 export function Timeline({ timeline, stops, chosen, onChoose }: Props) {
-  const holder = useRef<HTMLDivElement>(null);
-  const [width, setWidth] = useState(0);
+  const [holder, width] = useWidth();
   // While the slider moves, nothing is asked for.
   const [held, hold] = useState<Period | undefined>();
   const marked = held ?? chosen;
   const choose = useRef(onChoose);
   choose.current = onChoose;
-
-  useEffect(() => {
-    const observer = new ResizeObserver(([entry]) => setWidth(Math.round(entry?.contentRect.width ?? 0)));
-    if (holder.current) observer.observe(holder.current);
-    return () => observer.disconnect();
-  }, []);
 
   useEffect(() => {
     if (!width) return;
@@ -80,8 +62,6 @@ export function Timeline({ timeline, stops, chosen, onChoose }: Props) {
       y: { label: null, ticks: Math.min(most, 3), tickFormat: "d" },
       marks: [gridY({ ticks: Math.min(most, 3) }), band, bars, ruleY([0], { strokeOpacity: 0.3 })],
     });
-    // The page's policy allows no inline styles, and timeline.css has what is needed.
-    chart.querySelector("style")?.remove();
     chart.addEventListener("click", (event) => {
       const time = +chart
         .scale("x")

@@ -7,10 +7,12 @@ import { Layout } from "./layout";
 import { onThemeChange, paletteAt } from "./palette";
 import { stylesheet } from "./stylesheet";
 
-const MARGIN = 28;
-// A drawing opens no smaller than the first of these, so that its names can be read.
+const MARGIN = 16;
+// A drawing opens between these two, so that its names can be read.
 const LEGIBLE_ZOOM = 0.55;
 const NATURAL_ZOOM = 1.1;
+// One that nearly fits is better seen whole.
+const NEARLY = 0.8;
 
 export interface Listeners {
   choose(id: string | null): void;
@@ -50,7 +52,7 @@ export class Canvas {
   open(diagram: Diagram, downwards: boolean): void {
     this.draw(diagram, downwards);
     this.fit();
-    if (this.cy.zoom() >= LEGIBLE_ZOOM) return;
+    if (this.cy.zoom() >= LEGIBLE_ZOOM * NEARLY) return;
     const striking = [".seed", ".added, .removed, .edited", ".named"].map((look) => this.cy.nodes(look));
     this.cy.zoom(LEGIBLE_ZOOM);
     this.cy.center(striking.find((nodes) => nodes.nonempty()));

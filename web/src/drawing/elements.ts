@@ -4,7 +4,7 @@ import type { ElementDefinition, Position } from "cytoscape";
 import { type Edge, lookOf, type Node, remarksOn } from "./diagram";
 import type { Route } from "./layout";
 
-export const FONT = "system-ui, Segoe UI, Helvetica, Arial, sans-serif";
+export const FONT = "Inter, system-ui, Segoe UI, Helvetica, Arial, sans-serif";
 export const NAME_SIZE = 14;
 export const REMARK_SIZE = 11;
 export const REMARK_HEIGHT = 14;

@@ -57,7 +57,8 @@ export class Layout {
       graph.setNode(key(node.id), downwards ? { width: height, height: width } : { width, height });
       if (node.parent !== null) graph.setParent(key(node.id), key(node.parent));
     }
-    for (const [place, edge] of edges.entries()) {
+    // Dagre puts a later edge above an earlier one, and the first matter most.
+    for (const [place, edge] of [...edges.entries()].reverse()) {
       graph.setEdge(key(edge.source), key(edge.target), {}, `e${place}`);
     }
     if (nodes.length) layout(graph);

@@ -7,11 +7,14 @@ import {
   Flame,
   GitCompareArrows,
   GitPullRequest,
+  History,
   House,
+  Layers,
   type LucideIcon,
   PackageOpen,
   Search,
   Tags,
+  Waypoints,
 } from "lucide-preact";
 import type { ComponentType } from "preact";
 
@@ -35,6 +38,20 @@ export const SCREENS: Screen[] = [
     key: "c",
     load: () => import("../screens/Change"),
   },
+  {
+    path: "/graph",
+    title: "Graph",
+    icon: Waypoints,
+    key: "g",
+    load: () => import("../screens/graphs/Graph"),
+  },
+  {
+    path: "/architecture",
+    title: "Architecture",
+    icon: Layers,
+    key: "a",
+    load: () => import("../screens/graphs/Architecture"),
+  },
   { path: "/hotspots", title: "Hotspots", icon: Flame, key: "o", load: () => import("../screens/Hotspots") },
   {
     path: "/context",
@@ -44,6 +61,13 @@ export const SCREENS: Screen[] = [
     load: () => import("../screens/Context"),
   },
   { path: "/concepts", title: "Concepts", icon: Tags, key: "n", load: () => import("../screens/Concepts") },
+  {
+    path: "/history",
+    title: "History",
+    icon: History,
+    key: "i",
+    load: () => import("../screens/history/History"),
+  },
   {
     path: "/github",
     title: "GitHub",

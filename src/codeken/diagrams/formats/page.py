@@ -25,6 +25,7 @@ class Frame(msgspec.Struct):
 
 class Contents(msgspec.Struct):
     diagram: Diagram
+    repository: str = ""
     timeline: Timeline | None = None
     frames: list[Frame] = []
 

@@ -5,10 +5,12 @@ import { useMemo, useState } from "preact/hooks";
 import { Drawing } from "../Drawing";
 import type { Diagram, Node } from "../diagram";
 import { type Period, type Periods, Timeline } from "../Timeline";
+import "../../styles/base.css";
 import "./standalone.css";
 
 interface Contents {
   diagram: Diagram;
+  repository: string;
   timeline: Periods | null;
   frames: { commit: string; start: string; diagram: Diagram }[];
 }
@@ -35,8 +37,9 @@ function switchTheme() {
   dataset.theme = isDark ? "light" : "dark";
 }
 
-function Viewer({ diagram, timeline, frames }: Contents) {
+function Viewer({ diagram, repository, timeline, frames }: Contents) {
   const [period, setPeriod] = useState<Period | undefined>();
+  const [chosenId, choose] = useState<string | null>(null);
   const stops = useMemo(() => {
     const starts = new Set(frames.map((frame) => frame.start));
     return (timeline?.periods ?? []).filter((one) => !frames.length || starts.has(one.start));
@@ -45,7 +48,7 @@ function Viewer({ diagram, timeline, frames }: Contents) {
   return (
     <main>
       <header>
-        <h1>{shown.title}</h1>
+        <h1>{repository}</h1>
         {shown !== diagram && (
           <button type="button" onClick={() => setPeriod(undefined)}>
             Back to the present
@@ -62,6 +65,8 @@ function Viewer({ diagram, timeline, frames }: Contents) {
         <Drawing
           diagram={asItStands(shown)}
           subject={shown.title}
+          chosenId={chosenId}
+          choose={choose}
           actions={sourceLink}
           onActivate={(node) => node.url && open(node.url, "_blank", "noreferrer")}
         />
