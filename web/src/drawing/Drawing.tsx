@@ -14,9 +14,8 @@ interface Props {
   diagram: Diagram;
   /** While it stays the same, a new diagram keeps the viewport. */
   subject: string;
-  /** The id of the node whose edges are shown. */
-  chosenId: string | null;
-  choose: (id: string | null) => void;
+  /** The id of the node whose edges are shown, and what sets it. Without this, the drawing keeps it. */
+  choice?: [string | null, (id: string | null) => void];
   /** For a double click, which opens or closes a group or goes to a node. */
   onActivate?: (node: Node) => void;
   actions?: (node: Node) => ComponentChildren;
@@ -48,7 +47,9 @@ function toggled(before: Diagram, after: Diagram): string[] {
   return wasOpened ? [...kept].filter((id) => !old.has(id)) : [];
 }
 
-export function Drawing({ diagram, subject, chosenId, choose, onActivate, actions, showMore }: Props) {
+export function Drawing({ diagram, subject, choice, onActivate, actions, showMore }: Props) {
+  const ownChoice = useState<string | null>(null);
+  const [chosenId, choose] = choice ?? ownChoice;
   const container = useRef<HTMLDivElement>(null);
   const canvas = useRef<Canvas | null>(null);
   const drawn = useRef<{ subject: string; downwards: boolean; diagram: Diagram } | null>(null);

@@ -39,7 +39,6 @@ function switchTheme() {
 
 function Viewer({ diagram, repository, timeline, frames }: Contents) {
   const [period, setPeriod] = useState<Period | undefined>();
-  const [chosenId, choose] = useState<string | null>(null);
   const stops = useMemo(() => {
     const starts = new Set(frames.map((frame) => frame.start));
     return (timeline?.periods ?? []).filter((one) => !frames.length || starts.has(one.start));
@@ -65,8 +64,6 @@ function Viewer({ diagram, repository, timeline, frames }: Contents) {
         <Drawing
           diagram={asItStands(shown)}
           subject={shown.title}
-          chosenId={chosenId}
-          choose={choose}
           actions={sourceLink}
           onActivate={(node) => node.url && open(node.url, "_blank", "noreferrer")}
         />

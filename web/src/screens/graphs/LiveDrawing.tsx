@@ -70,8 +70,7 @@ export function LiveDrawing({ question, focus, empty, otherwise }: Props) {
             <Drawing
               diagram={diagram}
               subject={subject.current}
-              chosenId={param("node") || null}
-              choose={(node) => amend({ node })}
+              choice={[param("node") || null, (node) => amend({ node })]}
               actions={actions}
               onActivate={onActivate}
               showMore={showMore}
