@@ -6,12 +6,12 @@ import shutil
 import signal
 import sqlite3
 import time
-from contextlib import closing, suppress
+from contextlib import closing, contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
 import pytest
-from confinement import PATIENCE_SECONDS, forked, on_linux
+from confinement import PATIENCE_SECONDS, apart, forked, on_linux
 from sizes import FIRST_SEED, sized
 
 pytestmark = on_linux
@@ -152,3 +152,36 @@ def test_a_migration_that_is_killed_loses_nothing(shop, chance):
         }
         assert is_whole(state)
     print(f"{halfway} of {KILLS} kills left a journal")
+
+
+@contextmanager
+def inside_the_parser(happen):
+    """Once, when a signal finds the parser at work. It runs its handler as the parser asks for more text."""
+
+    def handle(number, frame):
+        if frame.f_code.co_name == "piece":
+            signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+            happen()
+
+    signal.signal(signal.SIGVTALRM, handle)
+    signal.setitimer(signal.ITIMER_VIRTUAL, 0.001, 0.001)
+    yield
+    assert signal.getitimer(signal.ITIMER_VIRTUAL) == (0, 0)
+
+
+def interrupt():
+    raise KeyboardInterrupt
+
+
+@pytest.mark.parametrize(("happen", "code"), [(interrupt, 130), (lambda: time.sleep(1.1), 0)])
+def test_ctrl_c_or_ctrl_z_during_a_parse_costs_no_file(folder, monkeypatch, happen, code):
+    monkeypatch.delenv("KEN_DEBUG")
+    folder.write("ken.toml", "[limits]\nparse_seconds = 1\n")
+    folder.write("long.py", "def first():\n" + "    print([1, 2])\n" * 6000)
+
+    def index():
+        with inside_the_parser(happen):
+            return folder.ken("index").code
+
+    assert apart(index) == code
+    assert folder.ken("outline", "long.py").out.count("def first") == 1

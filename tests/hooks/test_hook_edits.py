@@ -92,6 +92,13 @@ def test_each_error_of_a_whole_check_is_told_as_it_appears(agent, shop, seed):
         earlier = errors
 
 
+def test_an_edit_through_powershell_is_checked(agent, shop):
+    shop.write(BREAK[0], shop.read(BREAK[0]).replace(*BREAK[1:]))
+    command = {"command": r"Set-Content -Path .\shop\cart.py -Value $text"}
+    reply = agent.tool("PostToolUse", "PowerShell", command, tool_response={"stdout": ""})
+    assert BROKEN in reply["additionalContext"]
+
+
 def test_a_failed_command_may_have_edited_too(agent, shop):
     shop.remove("shop/cart.py")
     reply = agent.tool("PostToolUseFailure", "Bash", {"command": "make fix"}, error="Exit code 2")

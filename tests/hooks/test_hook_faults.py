@@ -98,6 +98,17 @@ def test_a_hook_does_not_wait_long_for_another_writer(agent, shop, monkeypatch):
     assert "shop/orders.py:5" in agent.shell("make")["additionalContext"]
 
 
+def test_a_finding_that_came_too_late_outlives_commits(agent, shop, monkeypatch):
+    monkeypatch.setattr(engine, "_PATIENCE_SECONDS", 0.05)
+    with FileLock(shop.root / ".ken/lock"):
+        assert agent.edit("shop/cart.py", "self, tax", "self") == []
+        shop.commit()
+        assert agent.shell("git commit -am Tip") == {}
+    shop.commit()
+    assert "shop/orders.py:5" in agent.shell("make")["additionalContext"]
+    assert agent.shell("make") == {}
+
+
 def test_a_crash_is_logged_without_its_secrets(agent, shop, monkeypatch):
     def crash(*arguments):
         raise ValueError("token ghp_" + "a1" * 18)

@@ -69,6 +69,8 @@ def make_derived_folder(root: str) -> str:
     folder = derived_folder(root)
     if os.path.normpath(folder) == os.path.join(root, ".ken") and os.path.islink(os.path.normpath(folder)):
         raise PermissionError(f"{folder} is a link, which a checkout could aim anywhere")
+    # This fails for a work tree that was removed meanwhile, which must not be made again.
+    os.stat(root)
     os.makedirs(folder, exist_ok=True)
     ignore = os.path.join(folder, ".gitignore")
     holds_the_root = os.path.join(root, "").startswith(os.path.join(os.path.realpath(folder), ""))

@@ -81,5 +81,5 @@ def _unquoted(word: str) -> str:
 def _content(piece: re.Match[str]) -> str:
     single, double, escaped = piece.groups()
     if double is not None:
-        return re.sub(r'\\([$`"\\])', r"\1", double.replace("\\\n", ""))
+        return re.sub(r'\\(?:([$`"\\])|\n)', r"\1", double)
     return single if single is not None else escaped.replace("\n", "")

@@ -19,7 +19,7 @@ from codeken.index.bases import Bases
 from codeken.index.discover import scan
 from codeken.index.fingerprint import fingerprint
 from codeken.index.sightings import Found
-from codeken.store import database
+from codeken.store import database, health
 from codeken.store.graph import Graph
 
 if TYPE_CHECKING:
@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 Progress = Callable[[str, int, int], None]
 
+_CONTRADICTIONS = (LookupError, TypeError, ValueError, AttributeError, sqlite3.IntegrityError)
 
 Scan = Callable[[Path, Config], Mapping[str, Found]]
 
@@ -84,12 +85,20 @@ class Repository:
                 self.refresh(progress=progress)
             try:
                 return self._in_snapshot(ask)
-            except database.DAMAGE as error:
-                if not database.is_damage(error):
+            except Exception as error:
+                if not self._shows_damage(error):
                     raise
             with self.locked():
                 self._rebuild(self._scan(self.root, self.config), progress, background=False, damaged=True)
             return self._in_snapshot(ask)
+
+    def _shows_damage(self, error: Exception) -> bool:
+        """Rows that contradict each other can cause errors of any type."""
+        if database.is_damage(error):
+            return True
+        if self._graph is None or not isinstance(error, _CONTRADICTIONS):
+            return False
+        return bool(health.damage(self._graph.connection) or self._graph.meta("is_a_strangers"))
 
     def _in_snapshot(self, ask: Callable[[], T]) -> T:
         graph = self.graph
@@ -113,6 +122,8 @@ class Repository:
         patience: The longest wait for another writer, in seconds.
         rehash: Files whose size and times are as stored are read too.
         """
+        if not os.path.isdir(self.root):
+            raise KenError(f"{self.root} is gone; start ken in a folder that exists")
         with self._disk_errors_explained():
             look = self._rehashed if rehash and self.is_built() else self._scan
             found = look(self.root, self.config)
@@ -128,8 +139,8 @@ class Repository:
                     return self._rebuild(found, progress, background, damaged=False, build=build_from_sibling)
                 try:
                     return self._update(found, progress, background)
-                except database.DAMAGE as error:
-                    if not database.is_damage(error):
+                except Exception as error:
+                    if not self._shows_damage(error):
                         raise
                 return self._rebuild(found, progress, background, damaged=True)
 

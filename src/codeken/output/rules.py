@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Iterable, Sequence
 from enum import Enum, auto
 from functools import cache
@@ -90,7 +91,7 @@ def _with_included(definition: Filter) -> list[Filter]:
 def _bundled(name: str) -> Filter:
     """Raises a ValueError if there is none."""
     path = Path(shelves.folder_of(shelves.BUNDLED, ""), name + shelves.SUFFIX)
-    if path.stem != name or not path.is_file():
+    if path.stem != name or not os.path.isfile(path):
         raise ValueError(f'it includes "{name:.40}", which is no bundled filter')
     return msgspec.toml.decode(path.read_bytes(), type=Filter)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import time
 from contextlib import suppress
 
-from codeken.agents.hooks import log
+from codeken.agents.hooks import log, owed
 from codeken.agents.hooks.edits import new_findings
 from codeken.agents.hooks.turn import Turn
 from codeken.change.findings import ERROR
@@ -46,4 +46,5 @@ def bearings(turn: Turn) -> list[str]:
     """The errors come first, since a client that cuts the text cuts its end."""
     repository, tokens = turn.repository, turn.settings.map_tokens
     chart = map_of(repository, Scope(repository.graph), max(tokens, _SMALLEST_MAP)).text if tokens else ""
-    return [new_findings(turn, ERROR, "## errors in the uncommitted changes"), chart and f"## map\n{chart}"]
+    errors = new_findings(turn, ERROR, "## errors in the uncommitted changes", owed.base_of_check(turn))
+    return [errors, chart and f"## map\n{chart}"]

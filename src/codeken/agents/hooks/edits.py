@@ -16,6 +16,7 @@ from zlib import crc32
 import msgspec
 from msgspec.structs import replace
 
+from codeken.agents.hooks import owed
 from codeken.agents.hooks.turn import Turn
 from codeken.change.check import check
 from codeken.change.evidence import Evidence
@@ -23,13 +24,12 @@ from codeken.change.findings import INFO, RULES_OF_NOTES, SEVERITIES, Finding
 from codeken.core.config import load_config
 from codeken.core.config.checks import OFF
 from codeken.core.config.settings import Check
-from codeken.core.errors import KenError
 from codeken.core.git import Git
 from codeken.index.views import View, differing_blobs
 
 T = TypeVar("T")
 
-_CHECKED, _TOLD, _HEAD = "checked", "finding", "head"
+_CHECKED, _TOLD = "checked", "finding"
 
 
 class _Checked(msgspec.Struct):
@@ -46,18 +46,20 @@ class _Told(msgspec.Struct):
     """The changed files, without which it was not there."""
 
 
-def new_findings(turn: Turn, least_severity: str, heading: str, may_commit: bool = False) -> str:
+def new_findings(turn: Turn, least_severity: str, heading: str, base: str | None) -> str:
+    """`base` is what `owed.base_of_check` gave."""
     repository = turn.repository
     git = Git.at(repository.root)
-    if git is None:
+    if git is None or base is None:
         return ""
-    blobs = differing_blobs(repository, git, _base(turn, git, may_commit))
+    blobs = differing_blobs(repository, git, base)
     linked = repository.graph.versions(blobs)
     versions = {path: f"{blob} {linked.get(path)}" for path, blob in blobs.items()}
     checked, told = _recalled(turn, _CHECKED, _Checked), _recalled(turn, _TOLD, _Told)
     settled = {path: one.lookups for path, one in checked.items() if one.version == versions.get(path)}
     fresh = (versions.keys() | checked.keys()) - settled.keys()
     if not fresh:
+        owed.settle(turn)
         return ""
     # The edit may have mended these. One that is mended and comes back is news again.
     doubted = {key for key, one in told.items() if not fresh.isdisjoint([one.path, *one.causes])}
@@ -77,28 +79,11 @@ def new_findings(turn: Turn, least_severity: str, heading: str, may_commit: bool
         new = {key: finding for key, finding in found.items() if key not in known}
         store.remove(turn.conversation, _CHECKED, list(checked.keys() - versions.keys()))
         store.remove(turn.conversation, _TOLD, list(doubted - found.keys()))
+        owed.settle(turn)
         changed = before.changed_lookups
         _keep(turn, _CHECKED, {path: _Checked(versions[path], changed[path]) for path in changed})
         _keep(turn, _TOLD, {key: _Told(one.path, sorted(before.overlay)) for key, one in found.items()})
     return _text(heading, list(new.values()), turn.settings.edit_findings)
-
-
-def _base(turn: Turn, git: Git, may_commit: bool) -> str:
-    """HEAD, unless this very command committed: what it edited before that has not been checked."""
-    head, earlier = git.resolve("HEAD"), turn.store.get(turn.conversation, _HEAD, "")
-    if earlier == head or not turn.conversation:
-        return head
-    turn.store.put(turn.conversation, _HEAD, {"": head})
-    return earlier if may_commit and earlier and _follows_by_a_commit(git, earlier) else head
-
-
-def _follows_by_a_commit(git: Git, earlier: str) -> bool:
-    """As a new commit does, or an amended one. A pull or a switch of branches brings the work of others."""
-    try:
-        last_move = git.run("reflog", "show", "-1", "--no-show-signature", "--format=%gs", "HEAD", "--")
-        return last_move.startswith((b"commit:", b"commit (amend):")) and git.resolve("HEAD@{1}") == earlier
-    except KenError:
-        return False
 
 
 def _leaned_on(before: View, fresh: set[str], settled: dict[str, set[int]]) -> set[str]:

@@ -7,7 +7,7 @@ from functools import partial
 
 from codeken.agents import events
 from codeken.agents.events import Reply
-from codeken.agents.hooks import background
+from codeken.agents.hooks import background, owed
 from codeken.agents.hooks.log import record
 from codeken.agents.hooks.triage import Job
 from codeken.agents.hooks.turn import Turn
@@ -86,10 +86,12 @@ def _parts_from_the_graph(job: Job, turn: Turn, reply: Reply) -> list[_Part]:
         parts.append(lambda: [definitions(turn, job.names)])
     # After the search, since a finding that is recorded as told must not wait for anything that may fail.
     if doings.may_edit and settings.edit:
+        # Noted before anything slow, since a hook that runs out of time is ended wherever it is.
+        base = owed.base_of_check(turn, doings.may_commit)
         from codeken.agents.hooks.edits import new_findings
 
         heading = "ken: new findings after this edit"
-        parts.append(lambda: [new_findings(turn, settings.edit_severity, heading, doings.may_commit)])
+        parts.append(lambda: [new_findings(turn, settings.edit_severity, heading, base)])
     if event.moment == events.PROMPT and settings.prompt and event.can_add:
         from codeken.agents.hooks import prompts
 

@@ -53,7 +53,7 @@ def parse_toml(text: str, source: str) -> dict[str, Any]:
 
     try:
         return tomllib.loads(text)
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+    except (ValueError, RecursionError) as error:
         raise KenError(
             f"{source} is not valid TOML: {error}; `ken config --template` prints a valid file"
         ) from error

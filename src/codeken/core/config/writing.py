@@ -85,7 +85,7 @@ def add_shared_table(root: Path, table: str, names: Iterable[str]) -> bool:
     old = path.read_bytes() if path.exists() else b""
     if b"\0" in old:
         raise KenError(f"{path} is saved as UTF-16; save it as UTF-8, so that it can be added to")
-    line_end = "\r\n" if b"\r\n" in old else "\n"
+    line_end = next((end for end in ("\r\n", "\n", "\r") if end.encode() in old), "\n")
     replace_whole(path.resolve(), old + "".join(line + line_end for line in lines).encode())
     return True
 

@@ -60,6 +60,7 @@ def load(repository: Repository, stream: IO[bytes], progress: Progress | None = 
                 raise RefusedError("is damaged") from error
             if portable.has_loose_edges(graph):
                 raise RefusedError("has edges that lead nowhere")
+            Writer(connection, epoch).set_meta(is_a_strangers=True)
             return outcome
 
     return Loaded(repository.replace_graph(build, progress), None)

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
-from time import monotonic
+from time import thread_time
 from typing import NamedTuple
 
 from tree_sitter import Language, Node, Parser
@@ -64,16 +64,27 @@ def parse(
 class _Reader:
     def __init__(self, grammar: Language, seconds: float) -> None:
         self._parser = Parser(grammar)
-        self._deadline = monotonic() + seconds
+        # Processor time, since a busy machine or a Ctrl-Z must not change what the graph holds.
+        self._deadline = thread_time() + seconds
 
     def read(self, source: bytes) -> Syntax:
         def piece(offset: int, _point: object) -> bytes:
-            return source[offset : offset + _PIECE_BYTES] if monotonic() < self._deadline else b""
+            return source[offset : offset + _PIECE_BYTES] if thread_time() < self._deadline else b""
 
-        root = self._parser.parse(piece).root_node
-        if monotonic() >= self._deadline:
+        try:
+            root = self._parser.parse(piece).root_node
+        except SystemError as error:
+            raise _first_cause(error) from None
+        if thread_time() >= self._deadline:
             raise TimeoutError
         return Syntax(root, source, next(_errors(root), root).start_point.row + 1 if root.has_error else 0)
+
+
+def _first_cause(error: BaseException) -> BaseException:
+    """The parser goes on after a Ctrl-C in `piece`, and Python then wraps that in errors of its own."""
+    while isinstance(error, SystemError) and error.__cause__:
+        error = error.__cause__
+    return error
 
 
 def _below(root: Node, levels: int) -> Iterator[Node]:

@@ -34,7 +34,9 @@ class Listener:
                 return
         self._stop_listening()
         with suppress(OSError):  # Without a socket, each command does its own work.
-            os.makedirs(folder, mode=0o700, exist_ok=True)
+            # Not its parents: the work tree may have been removed.
+            with suppress(FileExistsError):
+                os.mkdir(folder, 0o700)
             private = wire.open_private(folder)
             try:
                 lock = os.open(lock_path, os.O_RDWR | os.O_CREAT | os.O_NOFOLLOW, 0o600)
