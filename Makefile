@@ -1,10 +1,11 @@
 PYTHON ?= python3
+NEWEST_PYTHON ?= python3.14
 VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
 .PHONY: help demo test test-browser test-clients test-cluster test-dashboard test-faults bench lint format
-.PHONY: test-shells web web-check always docs install-check clean
+.PHONY: test-shells test-newest site web web-check always docs install-check clean
 
 help:
 	@echo "make demo           show find, context and a caught breakage on a scratch copy of real code"
@@ -15,12 +16,14 @@ help:
 	@echo "make test-dashboard drive every tab of the terminal dashboard"
 	@echo "make test-faults    kill, starve, flood and fuzz ken; FAULTS=long runs more of each"
 	@echo "make test-shells    press Tab in real bash, zsh and fish"
+	@echo "make test-newest    run the tests on NEWEST_PYTHON too, by default python3.14"
 	@echo "make bench          time ken on generated code, or on a copy of CHECKOUT; see docs/speed.md"
 	@echo "make lint           run ruff, strict mypy, and ken on itself"
 	@echo "make format         apply ruff's fixes and formatting"
 	@echo "make web            format the front end in web/, and build it into the package; needs Node.js 20"
 	@echo "make web-check      lint and type-check the front end, and fail if the built files are out of date"
 	@echo "make docs           rewrite the files that are generated from the table of operations"
+	@echo "make site           build the manual as a static site in build/site; SITE_URL is its address"
 	@echo "make install-check  install from a wheel and from a git URL, outside the checkout, and ask both"
 	@echo "make clean          remove $(VENV), the agent clients and the tools' caches"
 
@@ -32,7 +35,7 @@ test: $(VENV)/.test
 	@$(BIN)/python -m compileall -q -x /prelude/ src
 	$(BIN)/python -m pytest -q --numprocesses auto
 
-test-browser: $(VENV)/.test $(VENV)/.browser web/node_modules/.package-lock.json
+test-browser: $(VENV)/.test $(VENV)/.browser $(VENV)/.site web/node_modules/.package-lock.json
 	$(BIN)/python -m pytest -q tests/browser
 
 test-clients: $(VENV)/.test
@@ -50,6 +53,9 @@ test-faults: $(VENV)/.test
 
 test-shells: $(VENV)/.test
 	$(BIN)/python -m pytest -q tests/shells
+
+test-newest:
+	$(MAKE) test PYTHON=$(NEWEST_PYTHON) VENV=.venv-newest
 
 BENCH_OPTIONS = $(if $(CHECKOUT),--checkout "$(CHECKOUT)") $(if $(FILES),--files $(FILES)) \
 	$(if $(COPIES),--copies $(COPIES)) $(if $(RUNS),--runs $(RUNS)) \
@@ -82,11 +88,14 @@ docs: $(VENV)/.test
 	$(BIN)/python scripts/generate.py
 	$(BIN)/python scripts/public_surface.py
 
+site: $(VENV)/.site
+	$(BIN)/python scripts/build_site.py $(SITE_URL)
+
 install-check: $(VENV)/.package
 	$(BIN)/python scripts/check_install.py $(REPOSITORY)
 
 clean:
-	rm -rf $(VENV) web/node_modules web/.generated .clients .mypy_cache .pytest_cache .ruff_cache
+	rm -rf $(VENV) .venv-newest build web/node_modules web/.generated .clients .mypy_cache .pytest_cache .ruff_cache
 
 web/node_modules/.package-lock.json: web/package-lock.json
 	cd web && npm ci --silent --ignore-scripts
@@ -106,7 +115,7 @@ $(VENV)/.package: pyproject.toml constraints.txt
 	@$(INSTALL) --editable .
 	@touch $@
 
-$(VENV)/.test $(VENV)/.lint $(VENV)/.browser: $(VENV)/.%: $(VENV)/.package
+$(VENV)/.test $(VENV)/.lint $(VENV)/.browser $(VENV)/.site: $(VENV)/.%: $(VENV)/.package
 	@echo "Installing the $* tools in $(VENV) ..."
 	@$(INSTALL) --editable ".[$*]"
 	@touch $@

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import sys
 from pathlib import Path
+from typing import Any
 
 from codeken.operations import Group, Operation, Surface
 from codeken.operations._parameters import Parameter
@@ -12,7 +13,7 @@ from codeken.operations._table import all_operations
 from codeken.operations._widening import SCOPE_FLAGS
 from codeken.surfaces.cli.commands import COMMON_FLAGS, all_commands
 from codeken.surfaces.cli.help import explanation, spelling, usage
-from codeken.surfaces.mcp.tools import MAIN_TOOLS
+from codeken.surfaces.mcp.tools import MAIN_TOOLS, MORE, instructions, offered, tool_list
 
 PROJECT = Path(__file__).resolve().parent.parent
 ORIGIN = "Written by `make docs` from the table of operations. Edit the operation, not this file."
@@ -29,6 +30,10 @@ adds colour, aligned tables and a progress bar; `NO_COLOR=1` turns the colour of
 its budget says what it left out. Put `--` before a value that starts with a dash.
 
 The *Name* of an argument is how [Python](python-api.md) and [MCP](mcp.md) spell it."""
+
+TOOL_CONVENTIONS = """\
+Arguments in bold are required. Each tool also takes [the common ones](mcp.md#tools), and `all` in a
+[workspace](workspaces.md). `sources` is listed only where a repository has [some](sources.md)."""
 
 
 def command_reference() -> str:
@@ -76,6 +81,40 @@ def _other_surfaces(command: Operation) -> list[str]:
     return sentences
 
 
+def tool_reference() -> str:
+    main = [_tool_section(tool) for tool in tool_list("default", has_workspace=True, has_sources=True)]
+    others = [
+        [
+            f"[`{name}`](commands.md#ken-{operation.command.replace(' ', '-')})",
+            ", ".join(
+                f"**{item.name}**" if item.required else item.name for item in operation.parameters.values()
+            ),
+            operation.summary,
+        ]
+        for name, operation in offered().items()
+        if name not in MAIN_TOOLS
+    ]
+    told = f"[The server](mcp.md) tells each agent this:\n\n> {instructions('default')}"
+    parts = [f"<!-- {ORIGIN} -->", "# MCP tools", told, TOOL_CONVENTIONS, *main, "## Through more"]
+    return "\n\n".join([*parts, _table(["Operation", "Arguments", "Does"], others)]) + "\n"
+
+
+def _tool_section(tool: dict[str, Any]) -> str:
+    schema = tool["inputSchema"]
+    rows = [
+        [
+            f"**{name}**" if name in schema.get("required", ()) else name,
+            " or ".join(f"`{choice}`" for choice in argument.get("enum", ())) or argument["type"],
+            argument.get("description", ""),
+        ]
+        for name, argument in schema["properties"].items()
+        if "description" in argument or tool["name"] == MORE
+    ]
+    return "\n\n".join(
+        [f"## {tool['name']}", tool["description"], _table(["Argument", "Type", "Meaning"], rows)]
+    )
+
+
 def _parameter_table(parameters: list[Parameter]) -> str:
     rows = [[f"`{spelling(item)}`", f"`{item.name}`", explanation(item)] for item in parameters]
     return _table(["Argument", "Name", "Meaning"], rows)
@@ -121,7 +160,11 @@ def _typed(item: Parameter) -> str:
 
 
 def main(arguments: list[str]) -> int:
-    files = {"docs/commands.md": command_reference(), "src/codeken/surfaces/_methods.pyi": method_stubs()}
+    files = {
+        "docs/commands.md": command_reference(),
+        "docs/tools.md": tool_reference(),
+        "src/codeken/surfaces/_methods.pyi": method_stubs(),
+    }
     outdated = [name for name, text in files.items() if _text_of(PROJECT / name) != text]
     if arguments == ["--check"]:
         for name in outdated:

@@ -154,7 +154,7 @@ def test_impact_names_usual_partners_and_documents(repo, commit_as):
     for number in range(2, 5):
         commit_as("One", {"cart.py": cart(number), "schema.sql": f"-- {number}\n"})
     answer = repo.json("impact", "Cart.total")
-    assert answer["cochange"] == [{"path": "schema.sql", "of": "cart.py", "together": 3, "commits": 4}]
+    assert answer["cochange"] == [{"path": "schema.sql", "of": "cart.py", "together": 3, "commits": 3}]
     assert [(one["path"], one["owner"]) for one in answer["documents"]] == [("docs/cart.md", "shop")]
     repo.write({"cart.py": cart(9), "schema.sql": ""})
     assert repo.json("impact", "--diff")["cochange"] == []

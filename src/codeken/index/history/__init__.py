@@ -185,8 +185,9 @@ class History:
         return sorted(owners, key=lambda owner: (-owner.share, -owner.commits, owner.email))
 
     def focused_commits(self, path: str) -> list[Commit]:
-        """A file's commits, without the sweeping ones."""
-        return [commit for commit, _ in self.touches.get(path, ()) if len(commit.changes) <= SWEEPING]
+        """A file's commits, without the sweeping ones. A first commit is one, however small the project."""
+        commits = (commit for commit, _ in self.touches.get(path, ()))
+        return [commit for commit in commits if commit.parents and len(commit.changes) <= SWEEPING]
 
     def paths_in(self, commit: Commit) -> list[str]:
         """The files that a kept commit changed, by the paths that they have now."""
