@@ -7,9 +7,8 @@ from collections.abc import Collection, Iterator, Mapping
 from functools import cached_property
 from hashlib import sha1
 from posixpath import dirname
-from typing import TypeVar
 
-T = TypeVar("T")
+from codeken.core.revisions import revised
 
 
 class Catalog(dict[str, str]):
@@ -26,8 +25,15 @@ class Catalog(dict[str, str]):
     def folders(self) -> set[str]:
         return folders_of(self)
 
+    def named(self, name: str) -> list[str]:
+        """The paths that end in this name, which may have folders before it. They are sorted."""
+        if "/" in name and name not in self._by_name:
+            namesakes = self.named(name.rpartition("/")[2])
+            self._by_name[name] = [path for path in namesakes if f"/{path}".endswith(f"/{name}")]
+        return self._by_name.get(name, [])
+
     @cached_property
-    def by_name(self) -> dict[str, list[str]]:
+    def _by_name(self) -> dict[str, list[str]]:
         paths = defaultdict(list)
         for path in sorted(self):
             paths[path.rpartition("/")[2]].append(path)
@@ -37,19 +43,6 @@ class Catalog(dict[str, str]):
     def digest(self) -> str:
         """Of the paths."""
         return sha1("\0".join(sorted(self)).encode(), usedforsecurity=False).hexdigest()
-
-
-def revised(by_path: Mapping[str, T], changes: Mapping[str, T | None]) -> Mapping[str, T]:
-    """The same object if nothing changes. None takes an entry away."""
-    if all(by_path.get(path) == value for path, value in changes.items()):
-        return by_path
-    copy = dict(by_path)
-    for path, value in changes.items():
-        if value is None:
-            copy.pop(path, None)
-        else:
-            copy[path] = value
-    return copy
 
 
 def folders_above(path: str) -> Iterator[str]:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from codeken.core.catalog import Catalog
 from codeken.core.git import Git
+from codeken.core.revisions import paths_revised_between
 from codeken.store.graph import Graph
 from codeken.store.rows import FileRecord
 
@@ -68,13 +69,13 @@ class Bases:
 
 
 def _changed(before: Mapping[str, FileRecord], after: Mapping[str, FileRecord]) -> list[str]:
-    if before is after:
-        return []
-    others = [path for path, record in after.items() if record is not before.get(path)]
-    added = [path for path in others if path not in before]
-    removed = before.keys() - after.keys() if len(before) + len(added) > len(after) else ()
+    suspects = paths_revised_between(before, after)
     return [
-        *added,
-        *removed,
-        *(path for path in others if path in before and before[path].blob != after[path].blob),
+        path
+        for path in ({*before, *after} if suspects is None else suspects)
+        if _blob_of(before.get(path)) != _blob_of(after.get(path))
     ]
+
+
+def _blob_of(record: FileRecord | None) -> str | None:
+    return None if record is None else record.blob

@@ -16,6 +16,7 @@ from codeken.core.symbols import Symbol
 from codeken.core.text import decode
 from codeken.index import reading
 from codeken.index.bases import Bases
+from codeken.index.comparison import Comparison, compare
 from codeken.index.discover import scan
 from codeken.index.fingerprint import fingerprint
 from codeken.index.sightings import Found
@@ -70,6 +71,7 @@ class Repository:
         self.fingerprint = fingerprint(self.rules)
         self._graph: Graph | None = None
         self._identity: tuple[int, int] | None = None
+        self._compared: Comparison | None = None
 
     @property
     def graph(self) -> Graph:
@@ -236,7 +238,8 @@ class Repository:
 
     def _matches(self, found: Mapping[str, Found]) -> bool:
         try:
-            return self.graph.stamps() == {path: file.stamp for path, file in found.items()}
+            self._compared = compare(found, self.graph.stamps(), self._compared)
+            return not self._compared.differs
         except sqlite3.DatabaseError as error:
             if not database.is_damage(error):
                 raise
@@ -246,7 +249,7 @@ class Repository:
         from codeken.index.update import Job, Update
 
         job = Job(self.root, self.rules, found, self.config.jobs, background, progress or _silent)
-        outcome = Update(job, self.graph, self.path).run()
+        outcome = Update(job, self.graph, self.path).run(self._compared)
         return Refresh(self.graph.epoch, len(found), *outcome, rebuilt=False)
 
     def _rebuild(

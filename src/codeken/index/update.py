@@ -14,6 +14,7 @@ from msgspec.structs import replace
 from codeken.core.changes import Change, changes_between
 from codeken.core.platforms.processes import core_count
 from codeken.index import reading
+from codeken.index.comparison import Comparison, compare
 from codeken.index.reading import Rules
 from codeken.index.sightings import Found
 from codeken.index.stamps import may_hide_an_edit
@@ -179,13 +180,10 @@ class Update:
         self._changes: list[Change] = []
         self._parsed: list[str] = []
 
-    def run(self) -> Outcome:
-        found, stored = self._job.found, self._stored
-        touched = sorted(p for p, file in found.items() if p not in stored or stored[p].stamp != file.stamp)
-        added = [path for path in touched if path not in stored]
-        lacks_some = len(stored) + len(added) > len(found)
-        removed = [path for path in stored if path not in found] if lacks_some else []
-        if added:
+    def run(self, last: Comparison | None = None) -> Outcome:
+        stored = self._stored
+        _, _, touched, removed = compare(self._job.found, self._graph.stamps(), last)
+        if added := [path for path in touched if path not in stored]:
             last_id = max((record.id for record in stored.values()), default=0)
             self._new_ids = {path: number for number, path in enumerate(added, last_id + 1)}
         with self._graph.by_path.changing() as changed:

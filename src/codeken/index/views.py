@@ -11,11 +11,12 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
-from codeken.core.catalog import Catalog, revised
+from codeken.core.catalog import Catalog
 from codeken.core.changes import Change, changes_between
 from codeken.core.edges import Edge, Guess, Rule
 from codeken.core.facts import Interface, Reference, Role
 from codeken.core.git import Git
+from codeken.core.revisions import revised
 from codeken.core.symbols import Symbol
 from codeken.core.text import decode
 from codeken.index import reading

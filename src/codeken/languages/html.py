@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from posixpath import basename, commonpath, join
+from posixpath import commonpath, join
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -50,7 +50,7 @@ class Html(Outlined):
         if not specifier.startswith(_FROM_A_ROOT):
             return super().locate(layout, folder, specifier)
         name = specifier.removeprefix(_FROM_A_ROOT)
-        paths = [path for path in layout.files_named(basename(name)) if f"/{path}".endswith(f"/{name}")]
+        paths = layout.files_named(name)
         rooted = [path for path in paths if path.endswith((f"templates/{name}", f"static/{name}"))] or paths
         closeness = [len(commonpath([path, folder])) for path in rooted]
         if not rooted or closeness.count(max(closeness)) > 1:

@@ -25,7 +25,7 @@ class Layout(Protocol):
     def has_folder(self, path: str) -> bool: ...
 
     def files_named(self, name: str) -> list[str]:
-        """Every path whose last part is `name`, sorted."""
+        """Every path whose last part is `name`, or whose last parts are, sorted."""
 
     def files_ending(self, extensions: str) -> list[str]:
         """Every path whose name ends in these two extensions, such as `.d.ts`, sorted."""

@@ -179,8 +179,8 @@ class Tree:
         return path in self._languages.folders
 
     def files_named(self, name: str) -> list[str]:
-        self._memo.lookups.add(lookups.of_name(name))
-        return self._languages.by_name.get(name, [])
+        self._memo.lookups.add(lookups.of_name(name.rpartition("/")[2]))
+        return self._languages.named(name)
 
     def files_sharing(self, name: str) -> list[str]:
         self._memo.lookups.add(lookups.of_shared(name))

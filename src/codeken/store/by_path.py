@@ -7,9 +7,12 @@ from __future__ import annotations
 
 import json
 import sqlite3
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, NamedTuple
+
+from codeken.core.catalog import Catalog
+from codeken.core.revisions import revised
 
 
 class Table(NamedTuple):
@@ -23,8 +26,8 @@ class Table(NamedTuple):
 class ByPath:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._connection = connection
-        self._tables: dict[Table, dict[str, Any]] = {}
-        self._before_the_change: dict[Table, dict[str, Any]] = {}
+        self._tables: dict[Table, Mapping[str, Any]] = {}
+        self._before_the_change: dict[Table, Mapping[str, Any]] = {}
         self._version: tuple[int, int] | None = None
 
     def get(self, table: Table) -> Any:
@@ -52,7 +55,7 @@ class ByPath:
             new = table.collect(self._connection.execute(query, (json.dumps(list(paths)),)))
             # With other keys, it would have to be sorted again.
             if new.keys() == {path for path in paths if path in old}:
-                self._tables[table] = old if new.items() <= old.items() else type(old)(old | new)
+                self._tables[table] = old.revised(new) if isinstance(old, Catalog) else revised(old, new)
         self._version = others_writes, self._connection.total_changes
 
     def _drop_if_outdated(self) -> None:

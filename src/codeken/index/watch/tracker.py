@@ -13,6 +13,7 @@ from itertools import count
 from pathlib import Path
 
 from codeken.core.config import Config
+from codeken.core.revisions import revised
 from codeken.index.discover import scan
 from codeken.index.listing import is_utf8
 from codeken.index.sightings import Found, found_at
@@ -36,7 +37,7 @@ class Tracker:
         self._pending: set[str] = set()
         self._last_marker = ""
         self._asking = threading.Lock()
-        self._found: dict[str, Found] | None = None
+        self._found: Mapping[str, Found] | None = None
         self._config: Config | None = None
         self._unlisted: set[str] = set()
         self._is_spent = False
@@ -76,17 +77,17 @@ class Tracker:
             self._found, self._config = found, config
             return found
 
-    def _patched(self, earlier: dict[str, Found], paths: set[str], config: Config) -> dict[str, Found] | None:
+    def _patched(
+        self, earlier: Mapping[str, Found], paths: set[str], config: Config
+    ) -> Mapping[str, Found] | None:
         """None if there is a new file, since only git knows whether it counts."""
-        found = dict(earlier) if paths else earlier
+        changes = {}
         for path in paths - self._unlisted:
-            if path in earlier and (file := found_at(f"{self._root}/", path, config.secrets)):
-                found[path] = file
-            elif path in earlier:
-                del found[path]
+            if path in earlier:
+                changes[path] = found_at(f"{self._root}/", path, config.secrets)
             elif self._is_a_file(path) or not is_utf8(path):
                 return None
-        return found
+        return revised(earlier, changes)
 
     def _remember_unlisted(self, paths: set[str], found: Mapping[str, Found]) -> None:
         """An ignored file, such as a log, may change all the time."""

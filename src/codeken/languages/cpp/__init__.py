@@ -63,7 +63,7 @@ def _header(layout: Layout, folder: str, name: str, is_quoted: bool) -> str | No
     """No include path is known, so the nearest file whose path ends in the name is taken."""
     if is_quoted and layout.has_file(beside := normpath(join(folder, name))):
         return beside
-    paths = [path for path in layout.files_named(basename(name)) if f"/{path}".endswith(f"/{name}")]
+    paths = layout.files_named(name)
     if not is_quoted and "/" not in name:  # `<time.h>` is rarely the repository's own.
         paths = [path for path in paths if basename(dirname(path)) == "include"]
     return max(paths, key=lambda path: len(commonpath([dirname(path), folder])), default=None)

@@ -102,8 +102,7 @@ def _roots(layout: Layout, folder: str, top: str) -> Iterator[str]:
         for project in map(dirname, layout.files_named(name)):
             if _SAMPLE_FOLDERS.isdisjoint(project.split("/")):
                 yield from (project, _inside(project, "src"))
-    ending = f"/{top}/__init__"
-    packages = [dirname(path) for path in layout.files_named("__init__.py") if ending in path]
+    packages = [dirname(path) for path in layout.files_named(f"{top}/__init__.py") if path.count("/") > 1]
     homes = [dirname(package) for package in packages if not _is_package(layout, dirname(package))]
     if len(homes) == 1 and _SAMPLE_FOLDERS.isdisjoint(homes[0].split("/")):
         yield homes[0]

@@ -94,7 +94,7 @@ class Reach:
     def never_loads(self, path: str, other: str) -> bool:
         """Whether a file and its imports leave another out. Where a fixture may load it, that is unknown."""
         imports = self._imports
-        if not imports.are_files(path) or self.view.languages.by_name.get("conftest.py"):
+        if not imports.are_files(path) or self.view.languages.named("conftest.py"):
             return False
         seen, pending = {path}, [path]
         while pending and other not in seen and len(seen) <= _MOST_FOLLOWED:
