@@ -137,8 +137,10 @@ def test_a_failure_stops_the_pass_and_keeps_all_that_was_paid_for(
 def test_nothing_is_paid_for_that_cannot_be_kept_or_that_another_pass_pays_for(shop, model):
     with Verdicts(shop.root).for_one_pass():
         assert "another `ken enrich`" in shop.ken("enrich").err
-    shop.write(".git/ken/state.db", b"ruined" * 999)
-    assert ("is damaged" in shop.ken("enrich").err, model.requests) == (True, [])
+    shop.ken("note", "add", "Cart", "Makes the file")
+    with closing(sqlite3.connect(shop.root / ".git/ken/state.db")) as connection:
+        connection.execute("PRAGMA user_version = 999")
+    assert ("newer" in shop.ken("enrich").err, model.requests) == (True, [])
     assert [shop.ken(*words.split()).code for words in ("show Cart", "callers total", "tests Cart")] == [
         0
     ] * 3

@@ -3,6 +3,7 @@
 import ast
 import re
 import tomllib
+from functools import cache
 from importlib.util import resolve_name
 from pathlib import Path
 
@@ -17,7 +18,12 @@ SETTINGS = tomllib.loads((Path(__file__).parents[2] / "ken.toml").read_text(enco
 LAYERS = [Path(folder).name for folder in SETTINGS["check"]["layers"]]
 
 
+@cache
 def imports_of(layer):
+    return list(scanned(layer))
+
+
+def scanned(layer):
     """Each (file, imported name) of a layer, including imports inside functions and for type checkers."""
     for file in sorted((PACKAGE / layer).rglob("*.py")):
         place = file.relative_to(PACKAGE.parent)

@@ -40,7 +40,7 @@ class CommitCache:
     @contextmanager
     def _opened(self) -> Iterator[sqlite3.Connection]:
         try:
-            with closing(sqlite3.connect(self._path, _WAIT_SECONDS)) as connection:
+            with closing(sqlite3.connect(self._path, timeout=_WAIT_SECONDS)) as connection:
                 connection.execute("PRAGMA synchronous = OFF")
                 if connection.execute("PRAGMA user_version").fetchone()[0] != _FORMAT:
                     connection.execute("DROP TABLE IF EXISTS commits")

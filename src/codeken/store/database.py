@@ -34,7 +34,9 @@ def is_damage(error: Exception) -> bool:
 def connect(path: Path) -> sqlite3.Connection:
     """Open a database that exists. Transactions are begun by hand."""
     uri = f"{path.absolute().as_uri()}?mode=rw"
-    connection = sqlite3.connect(uri, _WAIT_SECONDS, isolation_level=None, check_same_thread=False, uri=True)
+    connection = sqlite3.connect(
+        uri, timeout=_WAIT_SECONDS, isolation_level=None, check_same_thread=False, uri=True
+    )
     try:
         connection.execute("PRAGMA trusted_schema = OFF")
         connection.execute("PRAGMA synchronous = NORMAL")
@@ -48,7 +50,7 @@ def connect(path: Path) -> sqlite3.Connection:
 def create_scratch(path: Path) -> sqlite3.Connection:
     """An empty graph that nobody uses until it is complete, so it needs no journal."""
     remove(path)
-    connection = sqlite3.connect(path, _WAIT_SECONDS, isolation_level=None, check_same_thread=False)
+    connection = sqlite3.connect(path, timeout=_WAIT_SECONDS, isolation_level=None, check_same_thread=False)
     for setting in ("page_size = 8192", "journal_mode = OFF", "synchronous = OFF", "cache_size = -32768"):
         connection.execute(f"PRAGMA {setting}")
     connection.executescript(TABLES)

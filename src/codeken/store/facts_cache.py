@@ -35,7 +35,7 @@ class FactsCache:
     @contextmanager
     def _opened(self) -> Iterator[sqlite3.Connection]:
         try:
-            with closing(sqlite3.connect(self._path, _WAIT_SECONDS)) as connection:
+            with closing(sqlite3.connect(self._path, timeout=_WAIT_SECONDS)) as connection:
                 connection.execute("PRAGMA synchronous = OFF")
                 connection.execute("CREATE TABLE IF NOT EXISTS cache (key TEXT UNIQUE, facts BLOB)")
                 yield connection

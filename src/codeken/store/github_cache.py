@@ -69,6 +69,6 @@ class GitHubRows:
 
     @contextmanager
     def _opened(self) -> Iterator[sqlite3.Connection]:
-        with closing(sqlite3.connect(self._path, _WAIT_SECONDS)) as connection:
+        with closing(sqlite3.connect(self._path, timeout=_WAIT_SECONDS)) as connection:
             connection.execute("PRAGMA trusted_schema = OFF")
             yield connection

@@ -50,7 +50,7 @@ class Replies:
             for folder in (path.parents[1], path.parent):
                 folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             os.close(os.open(path, os.O_CREAT | os.O_RDONLY, 0o600))
-        self._connection = sqlite3.connect(path or "", _WAIT_SECONDS, isolation_level=None)
+        self._connection = sqlite3.connect(path or "", timeout=_WAIT_SECONDS, isolation_level=None)
         self._execute = self._connection.execute
         try:
             self._execute("PRAGMA cache_size = -32000")

@@ -41,7 +41,7 @@ class Vectors:
     @contextmanager
     def _opened(self) -> Iterator[sqlite3.Connection]:
         try:
-            with closing(sqlite3.connect(self._path, _WAIT_SECONDS)) as connection:
+            with closing(sqlite3.connect(self._path, timeout=_WAIT_SECONDS)) as connection:
                 connection.execute(_TABLE)
                 yield connection
         except sqlite3.DatabaseError as error:

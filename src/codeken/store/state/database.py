@@ -97,7 +97,7 @@ class State:
 
     def _connect(self, on_disk: bool, wait_seconds: float) -> sqlite3.Connection:
         uri = f"{self.path.absolute().as_uri()}?mode=rw" if on_disk else ":memory:"
-        connection = sqlite3.connect(uri, wait_seconds, isolation_level=None, uri=True)
+        connection = sqlite3.connect(uri, timeout=wait_seconds, isolation_level=None, uri=True)
         for setting in ("trusted_schema = OFF", "foreign_keys = ON", "secure_delete = ON"):
             connection.execute(f"PRAGMA {setting}")
         return connection

@@ -82,7 +82,9 @@ def _tables(connection: sqlite3.Connection) -> list[str]:
 
 def _opened(path: Path) -> sqlite3.Connection:
     """Its texts come as bytes, since one that is garbled would otherwise end a whole query."""
-    connection = sqlite3.connect(f"{path.absolute().as_uri()}?mode=rw", 30, isolation_level=None, uri=True)
+    connection = sqlite3.connect(
+        f"{path.absolute().as_uri()}?mode=rw", timeout=30, isolation_level=None, uri=True
+    )
     connection.text_factory = bytearray
     connection.execute("PRAGMA trusted_schema = OFF")
     return connection
