@@ -84,6 +84,15 @@ def test_code_is_browsed_by_its_links_at_four_levels(store, serve, visit):
         expect(page.locator(".source")).to_have_count(0)
 
 
+def test_a_ref_that_names_nothing_or_several_offers_what_it_may_mean(store, serve, visit):
+    server = serve(store.write("shop/till.py", "def total(): ...\n\n\ndef checkout(): ...\n"))
+    for ref, meant in (("checkout", "shop/till.py"), ("Cart.totl", "shop/cart.py")):
+        expect(panel(visit(server, "/symbol", ref=ref), "Which do you mean?")).to_contain_text(meant)
+    page = visit(server, "/symbol", ref=MARKUP)
+    expect(panel(page, "It is not here")).to_be_visible()
+    assert_sound(page)
+
+
 def test_a_note_is_added_edited_and_removed(store, serve, visit):
     page = visit(serve(store), "/symbol", ref="Cart.total")
     notes = panel(page, "Notes")

@@ -1,5 +1,5 @@
 import { token } from "./token";
-import type { Arguments, Operation, Result } from "./types";
+import type { Arguments, Operation, Result, SymbolData } from "./types";
 
 const NOT_FOUND = 404;
 
@@ -8,6 +8,8 @@ export class Failure extends Error {
     message: string,
     /** 0 where the server did not answer. */
     readonly status: number,
+    /** What an unknown or ambiguous ref may have meant. */
+    readonly alternatives: SymbolData[] = [],
   ) {
     super(message);
   }
@@ -27,8 +29,9 @@ export async function request(path: string, options: RequestInit = {}): Promise<
   const headers = { Authorization: `Bearer ${token}`, "Ken-Status": "1", ...options.headers };
   const response = await fetch(`/api/${path}`, { ...options, headers });
   const status = Number(response.headers.get("Ken-Status") ?? response.status);
-  if (status >= 400) throw new Failure((await response.json()).error, status);
-  return response;
+  if (status < 400) return response;
+  const { error, suggestions, candidates } = await response.json();
+  throw new Failure(error, status, candidates ?? suggestions);
 }
 
 function post(name: string, given: object, accept: string, signal?: AbortSignal): Promise<Response> {

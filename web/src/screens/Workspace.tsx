@@ -106,7 +106,7 @@ function Picture({ pairs }: { pairs: Pair[] }) {
   }));
   const diagram = { title: "Links between repositories", nodes, edges, left_out: 0, notes: [] };
   return (
-    <div style={{ display: "flex", height: "380px" }}>
+    <div class="inset-drawing">
       <Drawing diagram={diagram} subject="workspace" onActivate={({ id }) => go(hrefOf("/", { in: id }))} />
     </div>
   );

@@ -1,4 +1,5 @@
 import { Keyboard, Moon, Search, Sun } from "lucide-preact";
+import { useEffect } from "preact/hooks";
 import { connection, repository, server } from "../api/live";
 import { go, hrefOf, screenPath } from "./router";
 import { SCREENS } from "./screens";
@@ -6,6 +7,11 @@ import { openDialog } from "./shortcuts";
 import { switchTheme, theme } from "./theme";
 
 export function Sidebar() {
+  const present = screenPath();
+  // In a narrow window the menu scrolls sideways.
+  useEffect(() => {
+    document.querySelector(".sidebar [aria-current]")?.scrollIntoView({ block: "nearest", inline: "center" });
+  }, [present]);
   const isDark = theme.value === "dark";
   const isLive = connection.value === "live";
   return (
@@ -19,7 +25,7 @@ export function Sidebar() {
       </button>
       <nav aria-label="Screens">
         {SCREENS.map(({ path, title, icon: Icon }) => (
-          <a key={path} href={hrefOf(path)} aria-current={path === screenPath() ? "page" : undefined}>
+          <a key={path} href={hrefOf(path)} aria-current={path === present ? "page" : undefined}>
             <Icon size={16} aria-hidden /> {title}
           </a>
         ))}

@@ -1,10 +1,12 @@
 // A symbol, a file or a folder: whatever `ref` names.
 
+import type { Failure } from "../../api/client";
 import { useQuery } from "../../api/queries";
 import type { Result } from "../../api/types";
 import { Kind } from "../../components/badges";
-import { Page } from "../../components/layout";
+import { Page, Panel } from "../../components/layout";
 import { refOf } from "../../components/links";
+import { Rows, SymbolRow } from "../../components/lists";
 import { Answer } from "../../components/states";
 import { hrefOf, param } from "../../shell/router";
 import { Crumbs } from "./Crumbs";
@@ -27,9 +29,22 @@ export default function Code() {
     return <Folder outline={folder.data} />;
   }
   if (code.data) return <Definition key={code.data.symbol.handle} code={code.data} />;
+  if (code.failure?.isNegative && !folder.isLoading) return <Unknown name={ref} failure={code.failure} />;
   return (
     <Page title={ref}>
       <Answer<unknown> query={isFolder || folder.isLoading ? folder : code}>{() => null}</Answer>
+    </Page>
+  );
+}
+
+function Unknown({ name, failure: { message, alternatives } }: { name: string; failure: Failure }) {
+  return (
+    <Page title={name} controls={<a href={hrefOf("/search", { q: name })}>Search for it</a>}>
+      <Panel title={alternatives.length ? "Which do you mean?" : "It is not here"}>
+        <Rows items={alternatives} empty={message}>
+          {(symbol) => <SymbolRow symbol={symbol}>{symbol.signature}</SymbolRow>}
+        </Rows>
+      </Panel>
     </Page>
   );
 }
