@@ -74,6 +74,7 @@ class Load:
             "calls of server 2": lambda: self._ask_for_the_edit(self.servers[1].ask),
         }
         stop = threading.Event()
+        self.done, self.samples, self._started = Counter(), [], time.monotonic()
 
         def repeat(name):
             while not stop.is_set():

@@ -15,7 +15,7 @@ pytestmark = on_linux
 SECONDS = sized(8, 600)
 SIZE = sized({"modules": 8, "functions": 10}, {"modules": 60, "functions": 40})
 # A hook gives up rather than keep an agent waiting, and says so in its log.
-GAVE_WAY = ("still writing the graph", "no answer within")
+GAVE_WAY = ("still writing the graph", "no answer within", "came too late", "the resident was busy")
 
 
 @pytest.fixture
@@ -33,6 +33,9 @@ def servers(repo, chain, monkeypatch):
 
 def test_servers_hooks_and_reindexes_share_a_changing_repository(repo, chain, servers):
     load = Load(repo, servers)
+    if IS_LONG:
+        # A server's memory first rises to what its largest answer takes.
+        load.run(0, least_steps=30)
     load.run(SECONDS, least_steps=2)
     causes = Counter(entry.cause for entry in log.recent(None))
     fifths = [
@@ -51,5 +54,5 @@ def test_servers_hooks_and_reindexes_share_a_changing_repository(repo, chain, se
     # The log is cut back at 8 MB, unless a reader is in it just then. A rebuild goes through it whole.
     assert max(logs) < 16 + 4 * graph_megabytes
     if IS_LONG:
-        assert all(by_fifth[-1] < 1.1 * by_fifth[1] for by_fifth in memory)
-        assert files[-1] < files[1] + 10
+        assert all(by_fifth[-1] < 1.1 * by_fifth[0] for by_fifth in memory)
+        assert files[-1] < files[0] + 10

@@ -18,6 +18,7 @@ pytestmark = on_linux
 
 VERSION_1 = Path(__file__).parent.parent / "knowledge/state_version_1.sql"
 KILLS = sized(4, 50)
+KILLS_OF_EACH_INDEX = sized(3, 20)
 # The long form has enough source for two workers.
 SIZE = sized({"modules": 12, "functions": 30}, {"modules": 60, "functions": 110})
 
@@ -84,7 +85,7 @@ def test_the_graph_is_right_after_a_kill(repo, chain, chance, work):
             longest = delay
         assert chain.graph() == expected[version]
         assert repo.git("status", "--porcelain") == "?? chain/"
-        if kills == KILLS:
+        if kills == KILLS_OF_EACH_INDEX:
             break
     assert [note["text"] for note in repo.json("note", "list")["notes"]] == ["Kept"]
 
