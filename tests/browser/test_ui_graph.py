@@ -6,7 +6,7 @@ import re
 from diagrams.conftest import AWKWARD_NAMES, awkward, town  # noqa: F401
 from drawings import choose, labels, nodes
 from playwright.sync_api import expect
-from screens import assert_sound, panel
+from screens import assert_sound, panel, settled
 
 
 def test_a_neighbourhood_follows_its_seed_depth_and_kinds_and_edits(town, serve, visit):
@@ -109,3 +109,17 @@ def test_an_empty_folder_has_nothing_to_draw(folder, serve, visit):
         ("/history", {}, "no history"),
     ]:
         expect(visit(server, screen, **state).locator("main")).to_contain_text(words)
+
+
+def test_a_crowd_of_folders_is_drawn_without_boxes_and_each_still_closes(repo, serve, visit):
+    for number in range(15):
+        repo.write({f"p{number}/one.py": f"import p{number}.two\n", f"p{number}/two.py": ""})
+    page = visit(serve(repo), "/graph", depth="2")
+    expect(labels(page)).to_have_count(45)
+    boxes = "(canvas) => canvas._cyreg.cy.nodes(':parent').length"
+    assert page.get_by_role("application").evaluate(boxes) == 0
+    for number in range(3):
+        choose(page, f"p{number}/")
+        page.get_by_role("link", name="Collapse").click()
+        expect(labels(page)).to_have_count(43 - 2 * number)
+    assert settled(page).get_by_role("application").evaluate(boxes) == 12

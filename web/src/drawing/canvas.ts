@@ -3,7 +3,7 @@
 import cytoscape, { type Collection, type NodeSingular } from "cytoscape";
 import type { Diagram, Edge } from "./diagram";
 import { edgeElement, nodeElements, sizeOf } from "./elements";
-import { Layout } from "./layout";
+import { boxedOrBare, Layout } from "./layout";
 import { onThemeChange, paletteAt } from "./palette";
 import { stylesheet } from "./stylesheet";
 
@@ -78,11 +78,12 @@ export class Canvas {
   private draw(diagram: Diagram, downwards: boolean): void {
     const { cy } = this;
     const edges = diagram.edges.filter((edge) => !edge.is_folded);
-    const layout = new Layout(diagram.nodes, edges, sizeOf, downwards);
+    const nodes = boxedOrBare(diagram.nodes);
+    const layout = new Layout(nodes, edges, sizeOf, downwards);
     this.drawn = { diagram, layout, tellsKinds: new Set(diagram.edges.map((edge) => edge.kind)).size > 1 };
     cy.batch(() => {
       cy.elements().remove();
-      cy.add(diagram.nodes.flatMap((node) => nodeElements(node, layout.centreOf(node.id))));
+      cy.add(nodes.flatMap((node) => nodeElements(node, layout.centreOf(node.id))));
       this.addEdges(edges);
     });
   }

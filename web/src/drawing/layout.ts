@@ -23,11 +23,20 @@ type Box = Position & Size;
 
 // Past so many edges, the best ranking takes too long.
 const FEW_EDGES = 150;
+const MOST_BOXES = 12;
+const MOST_BOXED_NODES = 80;
 // An edge that runs backwards keeps this far from the middle of a node's side, where the others are.
 const BACK_LANE = 9;
 const LOOP = 36;
 // A bend this far inside a column holds the curve level there.
 const LEVEL = 12;
+
+/** In a crowd, boxes take long to lay out and spread it thin, so each node names its folder instead. */
+export function boxedOrBare(nodes: Node[]): Node[] {
+  const closed = nodes.filter((node) => !node.is_open);
+  if (nodes.length <= MOST_BOXED_NODES && nodes.length - closed.length <= MOST_BOXES) return nodes;
+  return closed.map((node) => ({ ...node, parent: null, detail: node.parent ?? node.detail }));
+}
 
 export class Layout {
   private readonly boxes = new Map<string, Box>();
