@@ -23,6 +23,7 @@ def test_an_overview_groups_by_folder_and_a_folder_opens(town):
     assert tangled == set(town.json("cycles")["cycles"][0]["files"])
 
     assert by_id(town.json("graph", "--collapse", "town/base"))["town/base/"]["can_expand"]
+    assert "town/web/views.py" in by_id(town.json("graph"))
     assert "tests/test_cart.py" in by_id(town.json("graph", "--tests"))
 
 

@@ -6,6 +6,7 @@ import msgspec
 
 from codeken.change.cycles import Cycles, Tangle
 from codeken.change.imports import Imports
+from codeken.navigate.remembered import remembered
 from codeken.navigate.scope import Scope
 from codeken.navigate.wording import some_of
 from codeken.operations import Group, Limit, Page, Param, PathGlob, Session, counted, operation
@@ -52,9 +53,17 @@ def cycles(
     limit: Limit = 20,
 ) -> CycleList:
     """List the groups of files that import each other, the largest first."""
-    view, scope = session.repository.work_tree(), Scope(session.repository.graph, path)
-    tangles = Cycles(Imports(view), with_lazy=lazy).tangles(view.languages)
-    found = [_data(tangle) for tangle in tangles if any(file in scope for file in tangle.files)]
+    repository = session.repository
+
+    def work_out() -> list[Cycle]:
+        view = repository.work_tree()
+        return [_data(tangle) for tangle in Cycles(Imports(view), with_lazy=lazy).tangles(view.languages)]
+
+    scope, every = (
+        Scope(repository.graph, path),
+        remembered(repository, f"cycles {lazy}", list[Cycle], work_out),
+    )
+    found = [cycle for cycle in every if any(file in scope for file in cycle.files)]
     return CycleList(found[:limit], len(found))
 
 
