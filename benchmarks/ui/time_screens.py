@@ -23,7 +23,7 @@ from typing import NamedTuple
 from urllib.parse import parse_qs, urlsplit
 
 KEN = str(Path(sys.executable).with_name("ken"))
-RUNS = 5
+RUNS = 3
 
 
 class Question(NamedTuple):
@@ -48,11 +48,16 @@ def questions(symbol: str, task: str) -> list[Question]:
         *(Question("Code", name, ref, {}) for name in ("xref", "callers", "callees", "tests", "impact")),
         Question("Change", "diff", {}, {}),
         Question("Change", "impact", {}, {"diff": True}),
+        Question("Graph", "graph", {"kind": "around"}, {"format": "json", "limit": 100}),
+        Question("Graph", "graph", {"kind": "around", **ref}, {"format": "json", "limit": 100}),
+        Question("Architecture", "graph", {"kind": "flow"}, {"format": "json", "limit": 100}),
+        *(Question("Architecture", name, {}, {}) for name in ("graph_matrix", "cycles")),
         Question("Hotspots", "hotspots", {}, {"limit": 150}),
         Question("Hotspots", "tokenmap", {}, {"depth": 3, "budget": 12_000}),
         Question("Context", "context", {"text": task}, {}),
         Question("Concepts", "concepts", {}, {}),
         Question("Concepts", "where", {"question": "caching"}, {"limit": 30}),
+        *(Question("History", name, {}, {}) for name in ("graph_timeline", "git_log", "git_authors")),
         Question("Usage", "usage", {}, {"trace": True}),
     ]
 
