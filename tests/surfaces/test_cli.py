@@ -166,7 +166,7 @@ def test_a_piped_command_on_a_fresh_graph_loads_nothing_heavy(shop, line):
     shop.ken("index")
     loaded = imported_by(shop, *line.split())
     assert "msgspec" in loaded
-    assert loaded & {"mcp", "rich", "watchdog", "numpy", "rustworkx", "multiprocessing"} == set()
+    assert loaded & {"mcp", "rich", "watchdog", "numpy", "networkx", "multiprocessing"} == set()
 
 
 def test_the_version_loads_no_dependency(folder):

@@ -49,16 +49,13 @@ class Cycles:
 
     def tangles(self, paths: Iterable[str]) -> list[Tangle]:
         """The largest first."""
-        import rustworkx
+        import networkx
 
-        graph: rustworkx.PyDiGraph[str, None] = rustworkx.PyDiGraph()
-        nodes = {path: graph.add_node(path) for path in sorted(paths)}
-        for path, node in nodes.items():
-            targets = [nodes[one.target] for one in self.imports_in(path) if one.target in nodes]
-            graph.add_edges_from_no_data([(node, target) for target in targets])
-        groups = [
-            sorted(graph[node] for node in group) for group in rustworkx.strongly_connected_components(graph)
-        ]
+        among = set(paths)
+        graph = networkx.DiGraph()
+        for path in among:
+            graph.add_edges_from((path, one.target) for one in self.imports_in(path) if one.target in among)
+        groups = map(sorted, networkx.strongly_connected_components(graph))
         tangles = [Tangle(files, self._shortest(files)) for files in groups if len(files) > 1]
         return sorted(tangles, key=lambda tangle: (-len(tangle.files), tangle.files))
 

@@ -31,6 +31,8 @@ OTHER = "other"
 _TOP, _BASE = 0.7, 0.3
 # Paths are counted among the best-connected files only, since the time grows with files times ties.
 _MOST_ON_PATHS = 2500
+# Past this product of the two, the ways are counted from an even sample of the files.
+_MOST_STEPS = 4_000_000
 _SUMMARY_WIDTH, _SUMMARY_NAMES = 70, 3
 _BOILERPLATE = re.compile(
     r"(?i)copyright|licen[sc]e|\(c\)|eslint|@author|\$Id|file is part of|^\W|^package \S+$"
@@ -131,15 +133,15 @@ def _plain_sentence(doc: str) -> str:
 
 
 def _through(files: FileGraph) -> dict[str, float]:
-    import rustworkx
+    import networkx
 
     degrees = files.used_by() + files.uses()
     paths = sorted(degrees, key=lambda path: (-degrees[path], path))[:_MOST_ON_PATHS]
     place = {path: index for index, path in enumerate(paths)}
-    graph: rustworkx.PyDiGraph[str, None] = rustworkx.PyDiGraph()
-    graph.add_nodes_from(paths)
-    graph.add_edges_from_no_data([(place[a], place[b]) for a, b in files.ties if a in place and b in place])
-    # On one thread, sums keep their order.
-    counts = rustworkx.betweenness_centrality(graph, normalized=False, parallel_threshold=len(paths) + 1)
-    ways = sum(len(rustworkx.descendants(graph, index)) for index in range(len(paths))) or 1
+    graph = networkx.DiGraph()
+    graph.add_nodes_from(place.values())
+    graph.add_edges_from(sorted((place[a], place[b]) for a, b in files.ties if a in place and b in place))
+    starts = range(0, len(paths), 1 + len(paths) * graph.size() // _MOST_STEPS)
+    counts = networkx.betweenness_centrality_subset(graph, starts, graph)
+    ways = sum(len(networkx.descendants(graph, start)) for start in starts) or 1
     return {path: round(counts[index] / ways, 4) for path, index in place.items()}
