@@ -15,7 +15,7 @@ from codeken.operations._session import Session
 from codeken.store import journal
 
 if TYPE_CHECKING:
-    from codeken.output.runs import Request
+    from codeken.output.request import Request
 
 Raw = Annotated[bool, Param("Filter nothing, as KEN_RAW=1 does")]
 FilterName = Annotated[str, Param("The filter to use, whatever the command", metavar="NAME")]
@@ -40,7 +40,7 @@ def words_of(command: list[str] | None) -> list[str]:
 
 
 def request_to_apply(session: Session, command: list[str] | None, filter: str | None, raw: bool) -> Request:
-    from codeken.output.runs import Request
+    from codeken.output.request import Request
     from codeken.output.shelves import filter_files
 
     root, words = root_of(session), words_of(command)

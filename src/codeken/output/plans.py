@@ -15,7 +15,7 @@ from codeken.output.recall import About
 from codeken.output.streams import Stream
 
 if TYPE_CHECKING:
-    from codeken.output.runs import Request
+    from codeken.output.request import Request
 
 
 class Plan:

@@ -16,7 +16,8 @@ import msgspec
 from codeken.output.past import as_text, pieces_of
 from codeken.output.plans import Plan, plan_for
 from codeken.output.process import STDOUT, StartError, write_all
-from codeken.output.runs import Request, current_folder, record_run
+from codeken.output.request import Request
+from codeken.output.runs import current_folder, record_run
 
 # A larger message passes in pieces, unread.
 _LARGEST_MESSAGE = 32 * 1024 * 1024

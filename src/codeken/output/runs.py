@@ -17,27 +17,8 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
     from codeken.output.plans import Plan
+    from codeken.output.request import Request
     from codeken.output.streams import Stream
-
-
-class Request:
-    def __init__(
-        self,
-        words: list[str],
-        root: str,
-        *,
-        conversation: str = "",
-        filter_name: str = "",
-        is_raw: bool = False,
-    ) -> None:
-        self.words = words
-        """Empty for text whose command is unknown."""
-        self.root = root
-        """Empty outside a repository."""
-        self.conversation = conversation
-        self.filter_name = filter_name
-        """The filter to use, whatever the command."""
-        self.is_raw = is_raw
 
 
 class Run:

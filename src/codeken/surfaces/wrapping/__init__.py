@@ -11,7 +11,8 @@ import os
 from codeken.core.errors import KenError
 from codeken.core.places import is_switched_on, project_around
 from codeken.output import process
-from codeken.output.runs import Request, Run, current_folder
+from codeken.output.request import Request
+from codeken.output.runs import Run, current_folder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -6,7 +6,8 @@ import json
 
 from codeken.core.redact import redact
 from codeken.output.process import STDERR, STDOUT, as_a_shell_reports, write_all
-from codeken.output.runs import Collected, Request, Run
+from codeken.output.request import Request
+from codeken.output.runs import Collected, Run
 
 
 def run_for_json(request: Request) -> int:
