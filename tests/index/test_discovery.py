@@ -156,28 +156,27 @@ def test_too_many_files_are_refused_with_a_remedy(project):
 
 
 SCAN_WITH_A_HEAD_START = """
-import json, pathlib, sys
+import contextlib, json, pathlib, sys
+from unittest import mock
 from codeken.core.config import load_config
 from codeken.index import discover, head_start
 root = pathlib.Path.cwd()
-head_start._MOST_FILES = 5
-if sys.argv[1] == "dies":
-    head_start.sightings = None
-head_start.begin(root)
+with mock.patch.object(head_start, sys.argv[1], None) if sys.argv[1] else contextlib.nullcontext():
+    head_start.begin(root)
 first = discover.scan(root, load_config(root))
 (root / "later.py").touch()
 print(json.dumps([first, "later.py" in discover.scan(root, load_config(root))]))
 """
 
 
-@pytest.mark.parametrize("child", ["lives", "dies"])
-def test_a_head_start_finds_what_a_scan_does_and_is_used_once(repo, child):
+@pytest.mark.parametrize("dies_at", ["", "unignored_paths", "sightings"])
+def test_a_head_start_finds_what_a_scan_does_and_is_used_once(repo, dies_at):
     settings = 'exclude = ["*.gen.py"]\nsecrets = ["*.vault"]\ninclude = ["out/kept.py"]'
     repo.write({"ken.toml": settings, ".gitignore": "out/", "out/kept.py": "", "out/dropped.py": ""})
     repo.write(dict.fromkeys([".env", "a.gen.py", "a.py", "a.vault", "z.gen.py", "z.py", "z.vault"], ""))
     expected = {path: list(file) for path, file in scan(repo.root, load_config(repo.root)).items()}
     assert {path for path, file in expected.items() if file[-1]} == {".env", "a.vault", "z.vault"}
-    printed = subprocess.check_output([sys.executable, "-c", SCAN_WITH_A_HEAD_START, child], cwd=repo.root)
+    printed = subprocess.check_output([sys.executable, "-c", SCAN_WITH_A_HEAD_START, dies_at], cwd=repo.root)
     assert json.loads(printed) == [expected, True]
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
 
@@ -11,7 +12,7 @@ from codeken.core.errors import KenError
 from codeken.core.patterns import compiled, tidy
 from codeken.core.secrets import is_credential_file
 from codeken.core.settings_files import read_settings_file
-from codeken.index.head_start import first_look
+from codeken.index.head_start import Look, first_look
 from codeken.index.listing import included_paths
 from codeken.index.sightings import Found, name_of, sightings
 
@@ -47,23 +48,25 @@ class Selection:
 
 def scan(root: Path, config: Config) -> dict[str, Found]:
     """Every file of the work tree by its path, including those that are listed but never opened."""
-    selection = Selection(root, config)
-    seen, unseen = first_look(root)
-    files = {name: file for name, file in seen.items() if not selection.leaves_out(name)}
-    if config.secrets:
-        unseen += filter(compiled(config.secrets).matches, files)
-    listed = chain(unseen, included_paths(root, config.include))
-    wanted = (path for path in listed if not selection.leaves_out(name_of(path)))
-    for name, file in sightings(root, wanted, config.secrets):
+    files: dict[str, Found] = {}
+    for name, file in _selected(root, config):
         files[name] = file
         if len(files) > config.limits.files:
-            break
-    if len(files) > config.limits.files:
-        raise KenError(
-            f"{root} holds over {config.limits.files:,} files; "
-            "leave some out with `exclude` in ken.toml, or raise limits.files"
-        )
+            raise KenError(
+                f"{root} holds over {config.limits.files:,} files; "
+                "leave some out with `exclude` in ken.toml, or raise limits.files"
+            )
     return files
+
+
+def _selected(root: Path, config: Config) -> Iterator[tuple[str, Found]]:
+    """A path may come twice, and then the later entry counts."""
+    selection, secrets = Selection(root, config), compiled(config.secrets)
+    for seen, unseen in chain(first_look(root), [Look({}, included_paths(root, config.include))]):
+        yield from (entry for entry in seen.items() if not selection.leaves_out(entry[0]))
+        paths = chain(unseen, filter(secrets.matches, seen) if secrets else ())
+        wanted = (path for path in paths if not selection.leaves_out(name_of(path)))
+        yield from sightings(root, wanted, config.secrets)
 
 
 def _own_files(root: Path) -> tuple[str, ...]:

@@ -8,23 +8,27 @@ from __future__ import annotations
 
 import marshal
 import os
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
-from typing import NamedTuple, NoReturn
+from typing import IO, Any, NamedTuple, NoReturn
 
 from codeken.core.platforms import IS_LINUX
-from codeken.core.platforms.processes import core_count
+from codeken.core.platforms.processes import core_count, widen_pipe
 from codeken.index.listing import unignored_paths
 from codeken.index.sightings import Found, sightings
 
-# Past about this many files the imports are over, and the settings may well leave the rest out.
+# The imports are soon over, and then the command looks at the other files itself.
+_SHARE = 0.65
+# The settings may well leave out most of a larger tree, and the child does not know them.
 _MOST_FILES = 10_000
+_LENGTH_BYTES = 8
 
 
 class Look(NamedTuple):
     found: dict[str, Found]
-    unseen: list[str]
-    """The other paths that no ignore file leaves out."""
+    unseen: Iterable[str]
 
 
 class _Child(NamedTuple):
@@ -33,6 +37,8 @@ class _Child(NamedTuple):
 
 
 _children: dict[Path, _Child] = {}
+# As `Found._make`, without a Python call for each file.
+_as_found: Callable[[Any], Found] = partial(tuple.__new__, Found)
 
 
 def begin(root: Path) -> None:
@@ -48,26 +54,47 @@ def begin(root: Path) -> None:
             _look_and_exit(root, reading, writing)
 
 
-def first_look(root: Path) -> Look:
-    """That of the head start, if there was one and it succeeded. Otherwise every path is unseen."""
-    if child := _children.pop(root, None):
+def first_look(root: Path) -> Iterator[Look]:
+    """Every path that no ignore file leaves out, in parts. Without a head start, all are unseen."""
+    child = _children.pop(root, None)
+    if child is None:
+        yield Look({}, unignored_paths(root))
+        return
+    try:
         with open(child.pipe, "rb") as pipe:
-            answer = pipe.read()
+            theirs, ours = _received(pipe) or ([], unignored_paths(root))
+            yield Look({}, ours)
+            names, files = _received(pipe) or ([], [])
+    finally:
         with suppress(ChildProcessError):  # The caller may have left SIGCHLD ignored.
             os.waitpid(child.process, 0)
-        with suppress(EOFError):
-            found, unseen = marshal.loads(answer)
-            return Look({name: Found._make(file) for name, file in found}, unseen)
-    return Look({}, list(unignored_paths(root)))
+    yield Look(dict(zip(names, map(_as_found, files), strict=True)), () if names else theirs)
 
 
 def _look_and_exit(root: Path, reading: int, writing: int) -> NoReturn:
     """It says nothing of a failure, which the command meets again when it looks for itself."""
     try:
         os.close(reading)
+        widen_pipe(writing)
         paths = list(unignored_paths(root))
-        found = [(name, tuple(file)) for name, file in sightings(root, paths[:_MOST_FILES], secrets=())]
+        share = min(int(len(paths) * _SHARE), _MOST_FILES)
         with open(writing, "wb") as pipe:
-            pipe.write(marshal.dumps((found, paths[_MOST_FILES:])))
+            _send(pipe, (paths[:share], paths[share:]))
+            found = dict(sightings(root, paths[:share], secrets=()))
+            _send(pipe, (list(found), list(map(tuple, found.values()))))
     finally:
         os._exit(0)
+
+
+def _send(pipe: IO[bytes], message: Any) -> None:
+    data = marshal.dumps(message)
+    pipe.write(len(data).to_bytes(_LENGTH_BYTES) + data)
+    pipe.flush()
+
+
+def _received(pipe: IO[bytes]) -> Any:
+    """None if the child ended before it had sent all."""
+    try:
+        return marshal.loads(pipe.read(int.from_bytes(pipe.read(_LENGTH_BYTES))))
+    except EOFError:
+        return None

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sqlite3
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
@@ -127,7 +127,12 @@ class Repository:
         if not os.path.isdir(self.root):
             raise KenError(f"{self.root} is gone; start ken in a folder that exists")
         with self._disk_errors_explained():
-            look = self._rehashed if rehash and self.is_built() else self._scan
+            is_built = self.is_built()
+            if is_built:
+                # They are kept, and reading them now fills the wait for a scan that had a head start.
+                with suppress(sqlite3.DatabaseError):
+                    self.graph.stamps()
+            look = self._rehashed if rehash and is_built else self._scan
             found = look(self.root, self.config)
             if not force and self.is_built() and self._matches(found):
                 return Refresh(self.graph.epoch, len(found), [], [], 0, False)

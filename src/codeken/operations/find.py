@@ -9,6 +9,7 @@ from codeken.core.errors import KenError, NotFoundError
 from codeken.core.suggest import did_you_mean
 from codeken.core.symbols import KINDS, SymbolData
 from codeken.knowledge.mirrors.passages import Passage, search
+from codeken.navigate.finding import find_symbols
 from codeken.navigate.scope import Scope
 from codeken.navigate.wording import first_sentence, located
 from codeken.operations import Group, Limit, Page, Param, PathGlob, Session, operation
@@ -73,8 +74,6 @@ def find(
     docs. The kinds are class, interface, enum, type, namespace, function, method, property, field, constant,
     variable and file; join several with commas. --concept keeps to the code of one of `ken concepts`.
     """
-    from codeken.navigate.finding import find_symbols
-
     if not query.strip():
         raise KenError("the query is empty; give a name, a path or a few words")
     if len(query) > _LONGEST_QUERY:

@@ -66,6 +66,15 @@ def core_count() -> int:
     return os.cpu_count() or 1
 
 
+def widen_pipe(descriptor: int) -> None:
+    """Let a pipe hold a megabyte, if it may, so that its writer need not wait for its reader."""
+    if sys.platform == "linux":
+        import fcntl
+
+        with suppress(OSError):
+            fcntl.fcntl(descriptor, fcntl.F_SETPIPE_SZ, 1 << 20)
+
+
 def lower_priority(niceness: int) -> None:
     if sys.platform != "win32":
         os.nice(niceness)
