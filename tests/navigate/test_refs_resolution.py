@@ -78,6 +78,19 @@ def test_a_near_match_is_suggested_and_never_answered(store, ref, message):
     assert message in run.err
 
 
+def test_what_was_renamed_or_moved_is_suggested_by_its_new_name(repo):
+    repo.write("old.py", "def pay():\n    pass\ndef ship():\n    pass\n")
+    handle = repo.json("find", "ship")["symbols"][0]["handle"]
+
+    repo.write("old.py", "def pay():\n    pass\ndef deliver():\n    pass\n")
+    expected = "old.py#ship was renamed, moved or removed; did you mean old.py#deliver?"
+    assert expected in repo.ken("callers", handle).err
+
+    (repo.root / "old.py").rename(repo.root / "fresh.py")
+    assert "did you mean fresh.py#pay?" in repo.ken("callers", "old.py#pay").err
+    assert "did you mean fresh.py?" in repo.ken("callers", "old.py").err
+
+
 def test_a_path_may_hold_spaces_and_separators(repo):
     repo.write("my app/c#:é.py", "def größe():\n    pass\n")
     for ref in ("my app/c#:é.py#größe", "my app/c#:é.py:2", "größe"):

@@ -21,6 +21,7 @@ from codeken.core.testfiles import is_test
 from codeken.navigate.overloads import forms_of, principals
 from codeken.navigate.qualifiers import qualifiers_of
 from codeken.navigate.spelling import similar_names
+from codeken.navigate.successors import fate_of_symbol, successors_of_file
 from codeken.navigate.wording import VALUE_KINDS
 from codeken.store.graph import Graph
 from codeken.store.names import paths_holding, paths_under, symbols_named_any
@@ -254,8 +255,10 @@ def _unknown(graph: Graph, ref: str) -> NotFoundError:
 def _diagnosis(graph: Graph, ref: str) -> tuple[str, list[Symbol]]:
     """What is wrong with a ref that names nothing, and what it may have meant."""
     shown = f'"{ref:.200}"'
-    if ids_of_handle(ref):
-        return f"no symbol has the handle {ref}, so it was renamed, moved or removed", []
+    if ids := ids_of_handle(ref):
+        former, successors = fate_of_symbol(graph, lambda symbol: symbol.id in ids)
+        what = former.ref if former else "it"
+        return f"no symbol has the handle {ref}, so {what} was renamed, moved or removed", successors
     if paths_under(graph, ref.rstrip("/")):
         return f"{shown} is a folder; `ken outline` lists its files", []
     at_line = _AT_LINE.fullmatch(ref)
@@ -264,17 +267,25 @@ def _diagnosis(graph: Graph, ref: str) -> tuple[str, list[Symbol]]:
     if files and at_line:
         return f"{files[0].path} has no line {at_line[2]}; give one from 1 to {files[0].end_line}", []
     if files:
-        near = _nearest(graph, name, {file.path for file in files})
+        paths = {file.path for file in files}
+        near = _successors(graph, name, paths) or _nearest(graph, name, paths)
         return f'no symbol "{name:.200}" in {path}' + (
             "" if near else "; `ken outline` lists its symbols"
         ), near
     if at_line or name or "/" in ref:
-        near = _nearest_files(graph, path)
+        moved = _successors(graph, name, {path}) if name else successors_of_file(graph, path)
+        near = moved or _nearest_files(graph, path)
         return f'no indexed file "{path:.200}"' + (
             "" if near else "; `ken status --skipped` may say why"
         ), near
-    near = (_nearest_members(graph, ref) or _nearest_files(graph, ref)) if "." in ref else []
+    near = []
+    if "." in ref:
+        near = _nearest_members(graph, ref) or successors_of_file(graph, ref) or _nearest_files(graph, ref)
     return f"no symbol {shown}", near or _nearest(graph, _with_dots(ref), set())
+
+
+def _successors(graph: Graph, name: str, paths: set[str]) -> list[Symbol]:
+    return fate_of_symbol(graph, lambda symbol: symbol.path in paths and symbol.name == name)[1]
 
 
 def _nearest(graph: Graph, name: str, paths: set[str]) -> list[Symbol]:
