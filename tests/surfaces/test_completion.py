@@ -21,6 +21,7 @@ def offered(repo, line):
         ("callers --limit 3 che", ["checkout"]),
         ("callers Cart.total che", []),
         ("show checkout Cart.", ["Cart.total"]),
+        ("show shop/cart.py#Cart.", ["shop/cart.py#Cart.total"]),
         ("note add Cart che", []),
         ("outline shop/c", ["shop/cart.py"]),
         ("run -- cat sh", ["shop/"]),

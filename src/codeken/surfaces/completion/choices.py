@@ -7,12 +7,15 @@ import re
 from collections.abc import Iterator
 from contextlib import closing, suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from codeken.core.errors import KenError
 from codeken.operations import Operation, Session, Surface
 from codeken.operations._parameters import Parameter
 from codeken.surfaces.cli.commands import COMMON_FLAGS, command_names, commands_named, common_flags_of
+
+if TYPE_CHECKING:
+    from codeken.store.graph import Graph
 
 # What help calls the values that lie on disk.
 _ON_DISK = ("DIR", "FILE", "FOLDER", "PATH", "URI")
@@ -105,7 +108,7 @@ def _values(parameter: Parameter, typed: str, before: list[str]) -> Iterator[Cho
     called = parameter.declared.metavar or parameter.name.upper()
     if parameter.declared.is_path or called in _ON_DISK:
         yield from _entries(typed)
-    if called == "REF" and typed and "/" not in typed:
+    if called == "REF" and typed and ("/" not in typed or "#" in typed):
         yield from map(Choice, _symbols(typed, before))
 
 
@@ -126,4 +129,14 @@ def _symbols(typed: str, before: list[str]) -> list[str]:
         repository = session.repository
         if not repository.is_built():
             return []
-        return repository.answer(lambda: name_completions(repository.graph, typed), refresh=False)
+        completions = _in_file if "#" in typed else name_completions
+        return repository.answer(lambda: completions(repository.graph, typed), refresh=False)
+
+
+def _in_file(graph: Graph, typed: str) -> list[str]:
+    """For `path#name`."""
+    from codeken.navigate.refs import files_named
+
+    path = typed.rpartition("#")[0]
+    symbols = [symbol for file in files_named(graph, path) for symbol in graph.symbols_in(file.path)[1:]]
+    return [f"{path}#{symbol.name}" for symbol in symbols]
