@@ -165,6 +165,7 @@ def test_a_bad_question_gets_a_reason(town):
         ("--links", 2, "--source-url"),
         ("--source-url javascript:{path}", 2, "http or https"),
         ("--output no/such/folder.dot", 2, "cannot write"),
+        ("--output shop.svg", 2, "dot -Tsvg"),
     ]:
         run = town.ken("graph", *question.split())
         assert (run.code, reason in run.out + run.err) == (code, True), question

@@ -32,12 +32,17 @@ _BY_SUFFIX: dict[str, Format] = {
     ".html": "html",
     ".htm": "html",
 }
+_PICTURE_SUFFIXES = (".svg", ".png", ".pdf", ".jpg", ".jpeg", ".gif", ".webp")
 # Each one indexes the files that differ at its commit.
 _FRAMES = 8
 
 
 def implied_format(output: str | None, is_for_a_browser: bool) -> Format:
     suffix = os.path.splitext(output or "")[1].lower()
+    if suffix in _PICTURE_SUFFIXES:
+        raise KenError(
+            f"ken writes no {suffix} file; name an .html file, or pipe --format dot into `dot -T{suffix[1:]}`"
+        )
     return _BY_SUFFIX.get(suffix, "html" if is_for_a_browser else "mermaid")
 
 
