@@ -17,12 +17,12 @@ from functools import partial
 from pathlib import Path
 
 import msgspec
-from examples import Example, example_of
 from tasks import KnownTask, read_tasks
 from trees import git, git_folder, trees_at
 
 from codeken.core.config import Config
 from codeken.index.repository import Repository
+from examples import Example, example_of
 
 
 def examples_of(source: Path, tasks: list[KnownTask], home: Path, every: int, name: str) -> Iterator[Example]:

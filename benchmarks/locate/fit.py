@@ -15,12 +15,12 @@ from pathlib import Path
 
 import msgspec
 import numpy
-from examples import Example, read_examples
 from numpy import ndarray
 from scipy.optimize import minimize
 
 from codeken.context.locate.ranker import PRIOR, SHARPNESS, Weights, WeightSet
 from codeken.context.locate.task import Task
+from examples import Example, read_examples
 
 # Penalties on the size of a weight, and on how much it differs between brief tasks and reports.
 _SIZE_PENALTY, _DIFFERENCE_PENALTY = 4e-4, 6e-4

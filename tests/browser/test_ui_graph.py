@@ -79,6 +79,7 @@ def test_an_unclear_seed_offers_symbols_and_a_bad_address_says_why(town, serve, 
     town.write("town/web/forms.py", "def checkout(): ...\n")
     server = serve(town)
     page = visit(server, "/graph", ref="checkout")
+    expect(page.locator(".empty")).to_have_text('"checkout" names 2 symbols')
     panel(page, "Draw one of these").get_by_role("listitem").filter(has_text="orders.py").get_by_role(
         "link"
     ).click()

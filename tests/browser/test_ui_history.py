@@ -32,6 +32,7 @@ def test_the_graph_at_a_commit_and_the_difference_between_two(grown, serve, visi
     page = visit(serve(grown), "/history")
     expect(subjects(page)).to_have_text([f"Tax {MARKUP}", "Found the town"])
     expect(panel(page, "The last commit")).to_contain_text("levy (added)")
+    expect(page.locator(".timeline [aria-label='x-axis tick label'] text")).to_have_count(5)
 
     subjects(page).last.click()
     expect(nodes(page)).to_contain_text("views.py")

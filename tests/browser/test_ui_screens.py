@@ -187,6 +187,7 @@ def test_a_pull_request_shows_its_reach_and_reviewers(store, github, serve, visi
     expect(panel(page, "Issues").get_by_role("link")).to_have_count(0)
     page.get_by_role("link", name="Pull requests").click()
     assert_sound(page)
+    expect(panel(page, "Pull requests").locator(".badge.bad")).to_have_text("checks failed")
     page.get_by_role("link", name=f"#7 {MARKUP}").click()
     expect(panel(page, "Findings")).to_contain_text("now needs currency")
     expect(panel(page, "What it reaches")).to_contain_text("checkout")

@@ -31,6 +31,7 @@ def test_the_token_leaves_the_address_and_a_page_without_one_says_what_to_do(sho
 
     page = visit(server, "/symbol", ref="Cart")
     assert page.url == f"http://127.0.0.1:{server.port}/symbol?ref=Cart"
+    expect(stranger.locator("h1")).to_contain_text("Cart")
     page.reload()
     expect(page.locator("h1")).to_contain_text("Cart")
 
@@ -91,3 +92,51 @@ def test_every_screen_of_an_empty_repository_has_something_to_say(repo, serve, v
         expect(link).to_have_attribute("aria-current", "page")
         expect(settled(page).locator("main :is(.empty, .chips)").first).to_be_visible()
         assert page.locator(".problem").all_inner_texts() == [], page.url
+
+
+def test_broken_settings_are_announced_and_the_page_recovers_with_them(shop, serve, visit):
+    page = visit(serve(shop))
+    shop.write("ken.toml", "exclude = [")
+    expect(page.locator(".banner")).to_contain_text("ken.toml is not valid TOML")
+    assert_sound(page)
+
+    page.reload()
+    expect(page.locator(".problem").first).to_be_visible()
+    (shop.root / "ken.toml").unlink()
+    expect(page.get_by_role("alert")).to_have_count(0)
+    expect(panel(page, "Findings")).to_contain_text("Nothing is edited")
+
+    shop.git("switch", "--create", "same-commit")
+    expect(page.locator(".summary")).to_contain_text("same-commit")
+
+
+def test_back_and_a_reload_return_to_the_place_that_was_being_read(shop, serve, visit):
+    functions = (f"def step_{number}():\n    return step_0()\n" for number in range(200))
+    shop.write("steps.py", "".join(functions))
+    page = visit(serve(shop), "/search", q="step")
+    last = panel(page, "In the text").get_by_role("link").last
+    last.click()
+    expect(page.locator("h1")).to_contain_text("steps.py")
+
+    call = settled(page).locator(".line:has([data-line='300']) a")
+    call.click()
+    expect(page.locator("h1")).to_contain_text("step_0")
+    page.go_back()
+    expect(call).to_be_in_viewport()
+    page.reload()
+    expect(call).to_be_in_viewport()
+    page.go_back()
+    expect(last).to_be_in_viewport()
+
+
+def test_a_page_whose_symbol_goes_names_its_successor_and_keeps_an_unsaved_note(shop, serve, visit):
+    page = visit(serve(shop), "/symbol", ref="shop/cart.py#Cart.total")
+    page.get_by_role("button", name="Add a note").click()
+    page.get_by_role("textbox", name="Note").fill("Half a thought")
+
+    shop.git("mv", "shop/cart.py", "shop/basket.py")
+    expect(panel(page, "Which do you mean?")).to_contain_text("shop/basket.py")
+    expect(panel(page, "Your unsaved note")).to_contain_text("Half a thought")
+    assert_sound(page)
+    shop.git("mv", "shop/basket.py", "shop/cart.py")
+    expect(page.get_by_role("textbox", name="Note")).to_have_value("Half a thought")

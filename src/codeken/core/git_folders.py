@@ -36,5 +36,14 @@ def loose_head(work_tree: Path) -> str | None:
     return None
 
 
+def branch_of(work_tree: Path) -> str | None:
+    """None where no branch is checked out."""
+    with suppress(OSError, ValueError):
+        head = _text_of(own_folder(work_tree) / "HEAD")
+        if head.startswith("ref: refs/heads/"):
+            return os.fsencode(head.removeprefix("ref: refs/heads/")).decode(errors="replace")
+    return None
+
+
 def _text_of(file: Path) -> str:
     return os.fsdecode(file.read_bytes()).strip() if file.is_file() else ""

@@ -70,6 +70,8 @@ class Session:
         """For the call at hand: the other repositories that use this one, if the question is for many."""
         self.is_a_member = False
         self.is_watched = False
+        self.watch_problem: str | None = None
+        """Why its watcher cannot bring the graph up to date, for as long as that lasts."""
         self._members: dict[Member, Session] = {}
         self._also_excluded: tuple[str, ...] = ()
         self._remarks = remarks

@@ -73,12 +73,13 @@ def _updates(session: Session, poll: bool, turn: AbstractContextManager[object])
                 if session.is_a_member:
                     # The watcher looks for this folder of markers next, before any resident has made it.
                     os.makedirs(resident_folder(str(session.root)), mode=0o700, exist_ok=True)
-                session.is_watched = True
+                session.is_watched, session.watch_problem = True, None
             except (KenError, OSError) as error:
                 if epoch is None:
                     raise
                 # A half-typed ken.toml or a full disk is no reason to stop: the next change may mend it.
-                session.warn(failure_text(error))
+                session.watch_problem = failure_text(error)
+                session.warn(session.watch_problem)
                 continue
             if refresh.epoch != epoch:
                 event: Literal["ready", "refreshed"] = "ready" if epoch is None else "refreshed"

@@ -14,6 +14,11 @@ export class Failure extends Error {
     super(message);
   }
 
+  /** The message without its alternatives, for where those are listed as links. */
+  get reason(): string {
+    return this.alternatives.length ? (this.message.split("; ")[0] ?? "") : this.message;
+  }
+
   /** The answer is "none", which is no fault. */
   get isNegative(): boolean {
     return this.status === NOT_FOUND;

@@ -2,6 +2,7 @@
 
 import { computed, signal } from "@preact/signals";
 import { param } from "../shell/router";
+import { remembered } from "../shell/storage";
 import { failureOf, request } from "./client";
 import { token } from "./token";
 import type { Schemas } from "./types";
@@ -33,7 +34,8 @@ function heard(state: Schemas["ServerState"]): void {
   server.value = state;
   connection.value = "live";
   const hasChanged = before && JSON.stringify(before.repositories) !== JSON.stringify(state.repositories);
-  if (hasChanged || hasMissedNews) askAgain();
+  // While the graph cannot follow the files, the last answers stay up, under the banner that says so.
+  if ((hasChanged || hasMissedNews) && !repository.value?.problem) askAgain();
   hasMissedNews = false;
 }
 
@@ -62,6 +64,10 @@ function open(): void {
 }
 
 export function listen(): void {
+  // Another tab may bring the token that this one lacks.
+  addEventListener("storage", () => {
+    if (connection.value === "refused" && (remembered("token") ?? "") !== token) location.reload();
+  });
   if (!token) {
     connection.value = "refused";
     return;

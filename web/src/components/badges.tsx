@@ -20,7 +20,7 @@ function toneOf(word: string, tones: Record<string, string[]>): string {
 /** A state, such as "added" or "error", in its colour. */
 export function Badge({ children }: { children: string }) {
   const word = children.toLowerCase().replaceAll("_", " ");
-  return <span class={`badge ${toneOf(word, TONES)}`}>{word}</span>;
+  return <span class={`badge ${toneOf(word.replace(/^checks /, ""), TONES)}`}>{word}</span>;
 }
 
 export function Kind({ kind }: { kind: string }) {

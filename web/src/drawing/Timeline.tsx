@@ -19,12 +19,21 @@ interface Props {
 }
 
 const HEIGHT = 104;
+const TICK_WIDTH = 110;
+const DAY = 86_400_000;
 
 function described(period: Period, unit: string): string {
   const when = { year: period.start.slice(0, 4), month: period.start.slice(0, 7), day: period.start }[unit];
   const lines = `+${whole(period.added)} −${whole(period.deleted)}`;
   const work = `${counted(period.commits, "commit")} by ${counted(period.authors, "author")}`;
   return `${when ?? `Week of ${period.start}`}: ${work}, ${lines}`;
+}
+
+/** No closer than a label can tell apart, or a short history would repeat its labels. */
+function ticksOf({ periods, unit }: Periods, width: number): { ticks: number; tickFormat: string } {
+  const days = (Date.parse(periods.at(-1)?.end ?? "") - Date.parse(periods[0]?.start ?? "")) / DAY || 1;
+  const [tickFormat, labels] = unit === "day" ? ["%b %-d", days] : ["%b %Y", days / 31];
+  return { ticks: Math.min(width / TICK_WIDTH, labels), tickFormat };
 }
 
 export function Timeline({ timeline, stops, chosen, onChoose }: Props) {
@@ -58,7 +67,7 @@ export function Timeline({ timeline, stops, chosen, onChoose }: Props) {
       marginTop: 8,
       marginBottom: 22,
       marginLeft: 34,
-      x: { type: "utc", ticks: width / 110, tickFormat: timeline.unit === "day" ? "%b %-d" : "%b %Y" },
+      x: { type: "utc", ...ticksOf(timeline, width) },
       y: { label: null, ticks: Math.min(most, 3), tickFormat: "d" },
       marks: [gridY({ ticks: Math.min(most, 3) }), band, bars, ruleY([0], { strokeOpacity: 0.3 })],
     });

@@ -123,7 +123,7 @@ function File({ file, base, isUnfolded }: { file: ChangedFile; base?: string; is
       <Answer query={patch}>
         {({ hunks }) => {
           const own = hunks.filter(({ path }) => path === file.path);
-          return own.length ? <Patch hunks={own} /> : <Empty>It has no lines that ken reads.</Empty>;
+          return own.length ? <Patch hunks={own} /> : <Empty>No line that ken reads has changed.</Empty>;
         }}
       </Answer>
     </Panel>

@@ -169,7 +169,7 @@ function Confidence({ status: { rules } }: { status: Result<"status"> }) {
     <Panel title="How calls were resolved">
       <Table
         label="Rules"
-        items={rules.toSorted((one, other) => other.calls - one.calls)}
+        items={rules.filter(({ calls }) => calls).toSorted((one, other) => other.calls - one.calls)}
         first={5}
         empty="No call is resolved."
         columns={[

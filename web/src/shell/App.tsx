@@ -2,6 +2,7 @@ import type { ComponentType } from "preact";
 import { useEffect, useErrorBoundary, useState } from "preact/hooks";
 import { connection, repository, revision, server } from "../api/live";
 import { Empty, Loading, Problem } from "../components/states";
+import { Prose } from "../components/words";
 import { JumpBox } from "./JumpBox";
 import { KeysDialog } from "./KeysDialog";
 import { param, screenPath } from "./router";
@@ -21,17 +22,26 @@ export function App() {
       </a>
       <Sidebar />
       <main id="screen" tabIndex={-1}>
-        {connection.value === "lost" && (
-          <p class="banner" role="alert">
-            The server is away, so this page may be out of date. It catches up once <code>ken ui</code> runs
-            again.
-          </p>
-        )}
+        <Banner />
         <Contents />
       </main>
       {openDialog.value === "jump" && <JumpBox />}
       {openDialog.value === "keys" && <KeysDialog />}
     </>
+  );
+}
+
+function Banner() {
+  const problem = repository.value?.problem;
+  const warning =
+    connection.value === "lost"
+      ? "The server is away, so this page may be out of date. It catches up once `ken ui` runs again."
+      : problem && `Edits do not show for now: ${problem}`;
+  if (!warning) return null;
+  return (
+    <p class="banner" role="alert">
+      <Prose>{warning}</Prose>
+    </p>
   );
 }
 
@@ -42,7 +52,12 @@ function Contents() {
   }
   if (!screen) return <Empty title="There is no such screen">Pick one from the menu.</Empty>;
   if (!repository.value) return <Loading />;
-  if (!repository.value.epoch) return <FirstIndex />;
+  if (!repository.value.epoch)
+    return repository.value.problem ? (
+      <Empty title="It could not be read">Mend that, and start `ken ui` again.</Empty>
+    ) : (
+      <FirstIndex />
+    );
   return <Loaded key={screen.path + param("in")} screen={screen} />;
 }
 

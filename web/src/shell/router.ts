@@ -2,6 +2,7 @@
 
 import { signal } from "@preact/signals";
 import "../api/token";
+import { keepPosition, stopReturning } from "./scrolling";
 
 export type State = Record<string, string | number | boolean | null | undefined>;
 
@@ -43,13 +44,15 @@ export function hrefWith(changes: State): string {
 }
 
 export function go(href: string): void {
+  keepPosition();
+  stopReturning();
   history.pushState(null, "", href);
   address.value = new URL(location.href);
 }
 
 /** For what is typed or dragged, which Back should not retrace. */
 export function amend(changes: State): void {
-  history.replaceState(null, "", hrefWith(changes));
+  history.replaceState(history.state, "", hrefWith(changes));
   address.value = new URL(location.href);
 }
 

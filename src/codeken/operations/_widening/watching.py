@@ -32,7 +32,9 @@ def watch_all(session: Session, members: list[Member], poll: bool, sync_sources:
             for update in watched(session.member(member), poll, sync_sources, turn):
                 news.put(replace(update, repo=member.name))
         except Exception as error:
-            session.warn(f"{member.name} is not watched: {failure_text(error)}")
+            problem = f"{member.name} is not watched: {failure_text(error)}"
+            session.member(member).watch_problem = problem
+            session.warn(problem)
         news.put(None)
 
     for member in members:

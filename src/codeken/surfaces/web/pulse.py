@@ -12,7 +12,7 @@ from pathlib import Path
 import msgspec
 
 from codeken import __version__
-from codeken.core.git_folders import loose_head
+from codeken.core.git_folders import branch_of, loose_head
 
 # A commit changes no file that is watched, so it is looked for this often, while a page is open.
 _HEAD_SECONDS = 1.0
@@ -27,6 +27,9 @@ class Repository(msgspec.Struct, frozen=True):
     """0 until its first index is done."""
     files: int
     head: str | None
+    branch: str | None
+    problem: str | None
+    """Why its graph does not follow its files at present."""
 
 
 class Work(msgspec.Struct, frozen=True):
@@ -44,8 +47,8 @@ class ServerState(msgspec.Struct, frozen=True):
 class Pulse:
     """Any thread may report to it."""
 
-    def __init__(self, roots: Mapping[str, Path]) -> None:
-        self._roots = roots
+    def __init__(self, roots: Mapping[str, Path], problem_of: Callable[[str], str | None]) -> None:
+        self._roots, self._problem_of = roots, problem_of
         self._sizes = dict.fromkeys(roots, (0, 0))
         self._work: Work | None = None
         self._reported = 0.0
@@ -54,7 +57,9 @@ class Pulse:
 
     def state(self) -> ServerState:
         repositories = [
-            Repository(name, root.name, *self._sizes[name], loose_head(root))
+            Repository(
+                name, root.name, *self._sizes[name], loose_head(root), branch_of(root), self._problem_of(name)
+            )
             for name, root in self._roots.items()
         ]
         return ServerState(__version__, repositories, self._work)

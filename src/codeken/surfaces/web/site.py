@@ -37,7 +37,7 @@ class Site:
         self.home: Path = session.root_if_any or self._members[0].root
         here = [name for name, root in self.roots.items() if root == self.home and _is_a_checkout(root)]
         self.roots = {name: self.roots[name] for name in (*here, *self.roots)}
-        self.pulse = Pulse(self.roots)
+        self.pulse = Pulse(self.roots, lambda name: self._watched[name].watch_problem)
         self._idle: dict[str, list[Session]] = {name: [] for name in self.roots}
         self._wide_turn = threading.Lock()
 

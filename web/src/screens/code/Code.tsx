@@ -7,9 +7,11 @@ import { Kind } from "../../components/badges";
 import { Page, Panel } from "../../components/layout";
 import { refOf } from "../../components/links";
 import { Rows, SymbolRow } from "../../components/lists";
+import { Printed } from "../../components/Printed";
 import { Answer } from "../../components/states";
 import { hrefOf, param } from "../../shell/router";
 import { Crumbs } from "./Crumbs";
+import { draftOf } from "./drafts";
 import { Folder } from "./Folder";
 import { Levels } from "./Levels";
 import { Notes } from "./Notes";
@@ -37,14 +39,24 @@ export default function Code() {
   );
 }
 
-function Unknown({ name, failure: { message, alternatives } }: { name: string; failure: Failure }) {
+function Unknown({ name, failure: { reason, alternatives } }: { name: string; failure: Failure }) {
+  const unsaved = draftOf().text;
   return (
-    <Page title={name} controls={<a href={hrefOf("/search", { q: name })}>Search for it</a>}>
+    <Page
+      title={name}
+      summary={alternatives.length > 0 && reason}
+      controls={<a href={hrefOf("/search", { q: name })}>Search for it</a>}
+    >
       <Panel title={alternatives.length ? "Which do you mean?" : "It is not here"}>
-        <Rows items={alternatives} empty={message}>
+        <Rows items={alternatives} empty={reason}>
           {(symbol) => <SymbolRow symbol={symbol}>{symbol.signature}</SymbolRow>}
         </Rows>
       </Panel>
+      {unsaved && (
+        <Panel title="Your unsaved note">
+          <Printed>{unsaved}</Printed>
+        </Panel>
+      )}
     </Page>
   );
 }

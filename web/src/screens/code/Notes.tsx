@@ -8,13 +8,15 @@ import { Panel } from "../../components/layout";
 import { refOf, SymbolLink } from "../../components/links";
 import { Answer, Empty } from "../../components/states";
 import { ago } from "../../components/words";
+import { type Draft, draftOf } from "./drafts";
 import "./notes.css";
 
 export function Notes({ of }: { of: string }) {
   const notes = useQuery("note_list", { ref: of }, { everySeconds: 10 });
-  const [isAdding, setAdding] = useState(false);
+  const draft = draftOf();
+  const isAdding = draft.text !== undefined;
   const add = (
-    <button type="button" class="link" onClick={() => setAdding(true)}>
+    <button type="button" class="link" onClick={() => draft.set("")}>
       Add a note
     </button>
   );
@@ -27,22 +29,19 @@ export function Notes({ of }: { of: string }) {
             : !isAdding && <Empty>Agents get a note whenever they read its code.</Empty>
         }
       </Answer>
-      {isAdding && (
-        <Editor text="" save={(text) => call("note_add", { ref: of, text })} close={() => setAdding(false)} />
-      )}
+      {isAdding && <Editor draft={draft} save={(text) => call("note_add", { ref: of, text })} />}
     </Panel>
   );
 }
 
 function Note({ note, of }: { note: Schemas["Note"]; of: string }) {
-  const [isEditing, setEditing] = useState(false);
-  if (isEditing) {
+  const draft = draftOf(note.id);
+  if (draft.text !== undefined) {
     return (
       <Editor
-        text={note.text}
+        draft={draft}
         save={(text) => call("note_edit", { id: note.id, text })}
         remove={() => call("note_rm", { ids: [note.id] })}
-        close={() => setEditing(false)}
       />
     );
   }
@@ -53,7 +52,7 @@ function Note({ note, of }: { note: Schemas["Note"]; of: string }) {
         {note.symbol && refOf(note.symbol) !== of && <SymbolLink symbol={note.symbol} />}
         {note.stale && <Badge>stale</Badge>}
         <span>{[note.author, ago(note.created)].filter(Boolean).join(", ")}</span>
-        <button type="button" class="link" onClick={() => setEditing(true)}>
+        <button type="button" class="link" onClick={() => draft.set(note.text)}>
           Edit
         </button>
       </div>
@@ -62,15 +61,15 @@ function Note({ note, of }: { note: Schemas["Note"]; of: string }) {
 }
 
 interface EditorProps {
-  text: string;
+  draft: Draft;
   save: (text: string) => Promise<unknown>;
   remove?: () => Promise<unknown>;
-  close: () => void;
 }
 
 /** What was typed stays until it is saved, whatever the server answers. */
-function Editor({ text, save, remove, close }: EditorProps) {
-  const [typed, setTyped] = useState(text);
+function Editor({ draft, save, remove }: EditorProps) {
+  const typed = draft.text ?? "";
+  const close = () => draft.set(undefined);
   const [problem, setProblem] = useState("");
   const [isSending, setSending] = useState(false);
   const field = useRef<HTMLTextAreaElement>(null);
@@ -100,7 +99,7 @@ function Editor({ text, save, remove, close }: EditorProps) {
         aria-label="Note"
         rows={3}
         value={typed}
-        onInput={(event) => setTyped(event.currentTarget.value)}
+        onInput={(event) => draft.set(event.currentTarget.value)}
         onKeyDown={(event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && onSubmit(event)}
       />
       {problem && (

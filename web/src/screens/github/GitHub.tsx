@@ -8,10 +8,9 @@ import { Answer, Empty } from "../../components/states";
 import { ago, counted } from "../../components/words";
 import { choiceParam, hrefWith, numberParam } from "../../shell/router";
 import { PullRequest } from "./PullRequest";
-import { Freshness, Labels, StateOf } from "./parts";
+import { Freshness, Labels, POLL_SECONDS, StateOf } from "./parts";
 
 const STATES = ["open", "closed", "all"] as const;
-const MINUTE = 60;
 
 export default function GitHub() {
   const number = numberParam("pr", 0);
@@ -48,7 +47,7 @@ function PullRequests() {
   const found = useQuery(
     "github_prs",
     { state: choiceParam("state", STATES), limit: 100 },
-    { everySeconds: MINUTE },
+    { everySeconds: POLL_SECONDS },
   );
   return (
     <Panel
@@ -83,7 +82,7 @@ function PullRequests() {
 
 function Issues() {
   const asked = { state: choiceParam("state", STATES), limit: 100 };
-  const found = useQuery("github_issues", asked, { everySeconds: MINUTE });
+  const found = useQuery("github_issues", asked, { everySeconds: POLL_SECONDS });
   return (
     <Panel title="Issues" count={found.data?.total} aside={found.data && <Freshness {...found.data.cache} />}>
       <Answer query={found}>

@@ -8,12 +8,12 @@ import { ChangedSymbol, Findings, ReachedSymbol, TestFiles } from "../../compone
 import { Answer } from "../../components/states";
 import { counted } from "../../components/words";
 import { hrefWith } from "../../shell/router";
-import { Freshness, Labels, StateOf } from "./parts";
+import { Freshness, Labels, POLL_SECONDS, StateOf } from "./parts";
 
 type Review = Result<"github_review">;
 
 export function PullRequest({ number }: { number: number }) {
-  const review = useQuery("github_review", { number, limit: 100 });
+  const review = useQuery("github_review", { number, limit: 100 }, { everySeconds: POLL_SECONDS });
   const pull = review.data?.pull_request;
   const summary = pull && (
     <>

@@ -2,6 +2,9 @@ import type { Schemas } from "../../api/types";
 import { Badge } from "../../components/badges";
 import { ago } from "../../components/words";
 
+/** Neither news from GitHub nor a `git fetch` makes an epoch. */
+export const POLL_SECONDS = 60;
+
 export function Freshness({ synced_at, stale, problems }: Schemas["Freshness"]) {
   const warnings = [stale, ...problems].filter(Boolean).join("; ");
   return (
@@ -30,7 +33,7 @@ export function StateOf({ pull }: { pull: Schemas["PullRequestHeader"] }) {
   const words = [
     isDraft ? "draft" : pull.state,
     pull.review_decision,
-    pull.status,
+    pull.status && `checks ${pull.status}`,
     pull.has_conflicts && "conflicts",
   ];
   return <>{words.map((word) => word && [<Badge key={word}>{word}</Badge>, " "])}</>;

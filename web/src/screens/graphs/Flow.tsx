@@ -20,7 +20,7 @@ export function Flow() {
         question={{ kind: "flow", ref, depth }}
         focus={focus}
         empty="No entry point or route was found. Name a function above."
-        otherwise={<Candidates />}
+        otherwise={({ alternatives }) => <Candidates known={alternatives} />}
       />
     </div>
   );

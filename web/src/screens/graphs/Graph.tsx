@@ -32,7 +32,7 @@ export default function Graph() {
           question={{ kind: "around", ...asked() }}
           focus={focus}
           empty="There is no source file here yet."
-          otherwise={<Candidates />}
+          otherwise={({ alternatives }) => <Candidates known={alternatives} />}
         />
       </div>
     </Page>

@@ -2,6 +2,7 @@
 
 import type { ComponentChildren } from "preact";
 import { useRef } from "preact/hooks";
+import type { Failure } from "../../api/client";
 import { useQuery } from "../../api/queries";
 import type { Arguments } from "../../api/types";
 import { hrefOfPlace } from "../../components/links";
@@ -22,7 +23,7 @@ interface Props {
   focus: (node: Node) => { href: string; title: string } | undefined;
   empty: string;
   /** Offered below a failure, as where the question names nothing, or several things. */
-  otherwise?: ComponentChildren;
+  otherwise?: (failure: Failure) => ComponentChildren;
 }
 
 function hrefOfToggle(node: Node): string | undefined {
@@ -61,6 +62,14 @@ export function LiveDrawing({ question, focus, empty, otherwise }: Props) {
     if (href) go(href);
   }
 
+  if (otherwise && query.failure?.alternatives.length) {
+    return (
+      <>
+        <Empty>{query.failure.reason}</Empty>
+        {otherwise(query.failure)}
+      </>
+    );
+  }
   const showMore = limit < MOST_NODES && <a href={hrefWith({ limit: limit + FIRST_NODES })}>Show more</a>;
   return (
     <>
@@ -80,7 +89,7 @@ export function LiveDrawing({ question, focus, empty, otherwise }: Props) {
           )
         }
       </Answer>
-      {query.failure && otherwise}
+      {query.failure && otherwise?.(query.failure)}
     </>
   );
 }

@@ -1,6 +1,7 @@
 // The controls that the graph screens share.
 
 import { useQuery } from "../../api/queries";
+import type { SymbolData } from "../../api/types";
 import { Kind } from "../../components/badges";
 import { Picker, QuestionBox } from "../../components/fields";
 import { Panel } from "../../components/layout";
@@ -39,9 +40,10 @@ export function Regroup() {
 }
 
 /** The symbols that an unknown or ambiguous ref may have meant. */
-export function Candidates() {
+export function Candidates({ known }: { known: SymbolData[] }) {
   const query = param("ref");
-  const symbols = useQuery("find", query ? { query, limit: 12 } : null).data?.symbols;
+  const found = useQuery("find", query && !known.length ? { query, limit: 12 } : null);
+  const symbols = known.length ? known : found.data?.symbols;
   if (!symbols?.length) return null;
   return (
     <Panel title="Draw one of these">
