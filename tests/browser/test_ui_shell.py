@@ -59,7 +59,8 @@ def test_a_page_catches_up_when_the_server_comes_back(shop, serve, visit, consol
 
 
 def test_keys_reach_screens_symbols_and_themes(shop, serve, visit):
-    page = visit(serve(shop))
+    page = visit(serve(shop), "/graph")
+    page.get_by_label("With tests").click()
     page.keyboard.type("gc")
     expect(page.locator("h1")).to_have_text("Change")
 
@@ -98,6 +99,7 @@ def test_broken_settings_are_announced_and_the_page_recovers_with_them(shop, ser
     page = visit(serve(shop))
     shop.write("ken.toml", "exclude = [")
     expect(page.locator(".banner")).to_contain_text("ken.toml is not valid TOML")
+    expect(page.locator(".pulse")).to_contain_text("Paused")
     assert_sound(page)
 
     page.reload()

@@ -13,7 +13,8 @@ export function Sidebar() {
     document.querySelector(".sidebar [aria-current]")?.scrollIntoView({ block: "nearest", inline: "center" });
   }, [present]);
   const isDark = theme.value === "dark";
-  const isLive = connection.value === "live";
+  const isConnected = connection.value === "live";
+  const isLive = isConnected && !repository.value?.problem;
   return (
     <header class="sidebar">
       <div class="brand">
@@ -32,7 +33,7 @@ export function Sidebar() {
       </nav>
       <div class="tools">
         <span class={isLive ? "pulse is-live" : "pulse"}>
-          {isLive ? `Live, epoch ${repository.value?.epoch}` : "Not connected"}
+          {isConnected ? `${isLive ? "Live" : "Paused"}, epoch ${repository.value?.epoch}` : "Not connected"}
         </span>
         <button type="button" class="quiet" aria-label="Keys" onClick={() => (openDialog.value = "keys")}>
           <Keyboard size={16} aria-hidden />

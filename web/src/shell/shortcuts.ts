@@ -24,6 +24,8 @@ export const SHORTCUTS: Shortcut[] = [
   { key: "?", meaning: "These keys", run: () => (openDialog.value = "keys") },
 ];
 
+const TAKES_LETTERS = "input:not([type=checkbox], [type=range]), textarea, select, dialog";
+
 let lastKey = "";
 
 export function onKey(event: KeyboardEvent): void {
@@ -32,7 +34,7 @@ export function onKey(event: KeyboardEvent): void {
     openDialog.value = "jump";
     return;
   }
-  const isTyping = event.target instanceof Element && event.target.closest("input, textarea, select, dialog");
+  const isTyping = event.target instanceof Element && event.target.closest(TAKES_LETTERS);
   if (isTyping || event.ctrlKey || event.metaKey || event.altKey) return;
   const screen = lastKey === "g" ? SCREENS.find((one) => one.key === event.key) : undefined;
   const run = screen ? () => go(hrefOf(screen.path)) : SHORTCUTS.find((one) => one.key === event.key)?.run;
