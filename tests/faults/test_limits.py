@@ -1,6 +1,7 @@
 """Each limit at its default, just below and just past it, under a cap on memory and processor time."""
 
 import json
+import re
 
 import pytest
 from confinement import apart, cap, on_linux
@@ -117,7 +118,7 @@ def test_the_size_of_a_payload(shop, capped):
     assert "is over" in log.recent(None)[0].cause
     code, out, _ = capped(shop, "hook", stdin=json.dumps(event))
     # On a busy machine, the hook's own deadline may come first.
-    assert code == 0 and ("Cart" in out or "no answer within" in log.recent(None)[0].cause)
+    assert code == 0 and ("Cart" in out or re.search("no answer within|too late", log.recent(None)[0].cause))
 
 
 def test_the_size_of_a_settings_file(shop, capped):

@@ -8,6 +8,8 @@ from contextlib import closing
 import pytest
 from sizes import seeds
 
+import codeken
+
 PAGE = 4096
 QUESTIONS = [
     "export",
@@ -53,8 +55,6 @@ def test_a_ruined_graph_gives_the_answers_of_a_whole_one(repo, chain):
 
 
 def test_a_graph_that_is_ruined_under_an_open_connection_is_rebuilt(shop):
-    import codeken
-
     with codeken.open(shop.root) as ken:
         before = ken.callers("Cart.total")
         shop.write(".ken/graph.db", bytes(50_000))
@@ -76,8 +76,11 @@ def test_a_ruined_cache_changes_no_answer(repo, chain, name):
 
     assert "chain/part1.py" in told("first")
     whole = cache.read_bytes()
-    for seed in seeds(4, 60):
-        cache.write_bytes(ruined(whole, random.Random(seed)))
+    ruins = {seed: ruined(whole, random.Random(seed)) for seed in seeds(2, 60)}
+    # This one opens well, and fails only when it is read.
+    ruins["all but the first page"] = whole[:PAGE].ljust(len(whole), b"\0")
+    for seed, ruin in ruins.items():
+        cache.write_bytes(ruin)
         assert answers(repo, questions) == expected, seed
         # A hook that fails is silent, but the next one must work.
         assert "chain/part1.py" in told(f"{seed} a") + told(f"{seed} b"), seed

@@ -8,6 +8,7 @@ from __future__ import annotations
 import os
 import sqlite3
 import time
+from contextlib import suppress
 
 from codeken.core.errors import KenError
 
@@ -36,11 +37,18 @@ class Conversations:
         try:
             self._connection = _connect(path)
         except sqlite3.DatabaseError as error:
-            if error.sqlite_errorcode not in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+            if not _is_damage(error):
                 raise
-            os.unlink(path)
+            _remove(path)
             self._connection = _connect(path)
-        self._execute = self._connection.execute
+        self._path, self._is_damaged = path, False
+
+    def _execute(self, statement: str, values: tuple[object, ...] = ()) -> list[tuple[str, ...]]:
+        try:
+            return self._connection.execute(statement, values).fetchall()
+        except sqlite3.DatabaseError as error:
+            self._is_damaged |= _is_damage(error)
+            raise
 
     def __enter__(self) -> Conversations:
         self._execute("BEGIN IMMEDIATE")
@@ -52,25 +60,29 @@ class Conversations:
 
     def close(self) -> None:
         self._connection.close()
+        if self._is_damaged:
+            _remove(self._path)
 
     def get(self, conversation: str, kind: str, key: str, seconds: float = KEPT_SECONDS) -> str | None:
         query = "SELECT value FROM entries WHERE conversation = ? AND kind = ? AND key = ? AND time > ?"
-        found = self._execute(query, (conversation, kind, key, time.time() - seconds)).fetchall()
+        found = self._execute(query, (conversation, kind, key, time.time() - seconds))
         return str(found[0][0]) if found else None
 
     def all(self, conversation: str, kind: str, seconds: float = KEPT_SECONDS) -> dict[str, str]:
         query = "SELECT key, value FROM entries WHERE conversation = ? AND kind = ? AND time > ?"
-        return dict(self._execute(query, (conversation, kind, time.time() - seconds)))
+        return {row[0]: row[1] for row in self._execute(query, (conversation, kind, time.time() - seconds))}
 
     def put(self, conversation: str, kind: str, entries: dict[str, str]) -> None:
         now = time.time()
         rows = [(conversation, kind, key, value, now) for key, value in entries.items()]
-        self._connection.executemany("INSERT OR REPLACE INTO entries VALUES (?, ?, ?, ?, ?)", rows)
+        for row in rows:
+            self._execute("INSERT OR REPLACE INTO entries VALUES (?, ?, ?, ?, ?)", row)
         self.expire()
 
     def remove(self, conversation: str, kind: str, keys: list[str]) -> None:
         statement = "DELETE FROM entries WHERE conversation = ? AND kind = ? AND key = ?"
-        self._connection.executemany(statement, [(conversation, kind, key) for key in keys])
+        for key in keys:
+            self._execute(statement, (conversation, kind, key))
 
     def forget(self, conversation: str) -> None:
         self._execute("DELETE FROM entries WHERE conversation = ?", (conversation,))
@@ -92,6 +104,17 @@ class Conversations:
         if len(claimants) == 1:
             self._execute(f"DELETE FROM claims WHERE {condition}", (value,))
         return claimants
+
+
+def _is_damage(error: sqlite3.DatabaseError) -> bool:
+    """As `database.is_damage`, which takes longer to import than a quick hook may."""
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+
+def _remove(path: str) -> None:
+    for suffix in ("", "-wal", "-shm"):
+        with suppress(FileNotFoundError):
+            os.unlink(path + suffix)
 
 
 def _connect(path: str) -> sqlite3.Connection:

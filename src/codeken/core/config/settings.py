@@ -199,7 +199,9 @@ class Limits(msgspec.Struct, frozen=True, kw_only=True):
     file_bytes: Annotated[int, Rule("The largest file that is parsed, in bytes", values.whole_number(1))] = (
         2 * 1024 * 1024
     )
-    parse_seconds: Annotated[float, Rule("The longest that one file may take to parse", values.seconds)] = 5.0
+    parse_seconds: Annotated[float, Rule("The most processor time for parsing one file", values.seconds)] = (
+        5.0
+    )
     nesting: Annotated[int, Rule("The deepest level of syntax that is read", values.whole_number(1))] = 2_000
     files: Annotated[int, Rule("The most files in one repository", values.whole_number(1))] = 500_000
     snapshot_bytes: Annotated[
