@@ -84,3 +84,11 @@ def test_nor_does_a_request_over_the_web(town, arguments):
     with pytest.raises(KenError):
         Session(town.root, Surface.WEB).run(find_operation("graph", Surface.WEB), arguments, lambda *_: None)
     assert not [*town.root.rglob("x.dot"), *town.root.rglob("diagram.html")]
+
+
+def test_an_output_replaces_an_earlier_diagram_and_no_other_file_of_the_repository(shop):
+    source = shop.read("shop/cart.py")
+    assert "no diagram" in shop.ken("graph", "--output", "shop/cart.py").err
+    assert shop.read("shop/cart.py") == source
+    for format in ("mermaid", "dot", "json", "html", "mermaid"):
+        assert shop.ken("graph", "--format", format, "--output", "out").code == 0

@@ -9,7 +9,7 @@ from codeken.core.facts import Role
 
 
 class Rule(IntEnum):
-    """How an edge was found. Each has a measured precision: see docs/accuracy.md."""
+    """How an edge was found. Each has a measured precision: see docs/benchmarks.md."""
 
     SCOPE = 0
     """A name that the file defines, or takes from a star import."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -33,6 +34,9 @@ _BY_SUFFIX: dict[str, Format] = {
     ".htm": "html",
 }
 _PICTURE_SUFFIXES = (".svg", ".png", ".pdf", ".jpg", ".jpeg", ".gif", ".webp")
+_EARLIER_DIAGRAM = re.compile(
+    rb"""flowchart |digraph |{"title":|<!doctype html>.*script-src 'sha256-""", re.DOTALL
+)
 # Each one indexes the files that differ at its commit.
 _FRAMES = 8
 
@@ -92,9 +96,19 @@ def deliver(session: Session, text: str, output: str | None, opens: bool) -> str
     name = output or str(session.repository.prepared_folder() / "diagram.html")
     target: Path = session.folder / os.path.expanduser(name)
     try:
+        if _is_the_users(target, session.root):
+            raise KenError(f"{name} is a file of this repository, and no diagram; name another, or delete it")
         target.write_text(f"{text}\n", encoding="utf-8", newline="\n")
     except OSError as error:
         raise KenError(f"cannot write {name} ({error.strerror}); name a file in a writable folder") from error
     if opens and not open_on_desktop(target.resolve().as_uri()):
         session.warn("there is no desktop to open it on; set BROWSER, or open the file yourself")
     return name
+
+
+def _is_the_users(target: Path, root: Path) -> bool:
+    if not target.is_file() or not target.resolve().is_relative_to(root):
+        return False
+    with target.open("rb") as file:
+        start = file.read(1024)
+    return bool(start.strip()) and not _EARLIER_DIAGRAM.match(start)

@@ -17,7 +17,7 @@ from codeken.index.repository import Repository
 from codeken.index.views import View
 from codeken.languages.registry import NOT_CODE, language_name
 
-# How these were set is in docs/accuracy.md.
+# How these were set is in docs/benchmarks.md.
 WEIGHTS = {
     "itself": 20.0,
     "cochange": 2.8,
