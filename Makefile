@@ -33,7 +33,7 @@ demo: $(VENV)/.package
 # Many tests start ken as a process. Where Python writes no bytecode, each would compile it anew.
 test: $(VENV)/.test
 	@$(BIN)/python -m compileall -q -x /prelude/ src
-	$(BIN)/python -m pytest -q --numprocesses auto
+	$(BIN)/python -m pytest -q --numprocesses auto --dist worksteal
 
 test-browser: $(VENV)/.test $(VENV)/.browser $(VENV)/.site web/node_modules/.package-lock.json
 	$(BIN)/python -m pytest -q tests/browser

@@ -4,6 +4,7 @@ import contextlib
 import io
 import json
 import os
+import signal
 import socket
 import subprocess
 import sys
@@ -26,6 +27,9 @@ collect_ignore += ["dashboard"]
 collect_ignore += ["faults"]
 # They need zsh and fish, so `make test-shells` runs them.
 collect_ignore += ["shells"]
+
+# A shell starts a background job with Ctrl-C ignored, and the processes of tests would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 class Run(NamedTuple):

@@ -10,7 +10,6 @@ from __future__ import annotations
 import argparse
 import json
 import shutil
-import signal
 import statistics
 import subprocess
 import sys
@@ -70,7 +69,7 @@ def main() -> None:
                     longest = statistics.median(milliseconds for _, milliseconds in runs)
                     print(f"/graph?{urlencode(state):44}{runs[0][0]:4} nodes {longest:6.0f} ms", flush=True)
         finally:
-            server.send_signal(signal.SIGINT)
+            server.terminate()
 
 
 if __name__ == "__main__":

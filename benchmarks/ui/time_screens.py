@@ -10,7 +10,6 @@ from __future__ import annotations
 
 import argparse
 import json
-import signal
 import statistics
 import subprocess
 import sys
@@ -108,7 +107,7 @@ def main() -> None:
                 name = f"{question.screen:13}{' '.join(question.words()):.36}"
                 print(f"{name:50}{served * 1000:6.0f} ms of {seconds * 1000:6.0f}  {served / seconds:.2f}")
         finally:
-            server.send_signal(signal.SIGINT)
+            server.terminate()
 
 
 if __name__ == "__main__":

@@ -1,7 +1,6 @@
 """A real `ken ui`, for the tests of its API and of its pages."""
 
 import json
-import signal
 import time
 from http.client import HTTPConnection
 from typing import NamedTuple
@@ -55,7 +54,7 @@ class Server:
 
     def stop(self):
         if self.process.poll() is None:
-            self.process.send_signal(signal.SIGINT)
+            self.process.terminate()
             assert "Traceback" not in self.process.communicate(timeout=30)[1]
 
 
