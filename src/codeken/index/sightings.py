@@ -62,7 +62,10 @@ def _reason_to_skip(prefix: str, path: str, mode: int, secrets: tuple[str, ...])
         readable = mode & _READABLE_BY_ALL == _READABLE_BY_ALL or os.access(prefix + path, os.R_OK)
         return "" if readable else "unreadable"
     if stat.S_ISLNK(mode):
-        inside = Path(os.path.realpath(prefix + path)).is_relative_to(os.path.realpath(prefix))
+        try:
+            inside = Path(os.path.realpath(prefix + path)).is_relative_to(os.path.realpath(prefix))
+        except OSError:  # It was replaced just now, and the next scan sees by what.
+            return "link"
         return "link" if inside else "link that leaves the repository"
     return "not a regular file"
 
