@@ -132,13 +132,18 @@ def test_hooks_through_the_resident(shop, agent, resident, long_file):
 
 
 def test_each_edit_is_seen_by_the_warm_query_that_follows_at_once(shop, resident):
+    declined = 0
     for number in range(100, 250):
         text = f"def probe_{number}(): ...\n"
         if number % 3:
             shop.write("probe.py", text)
         else:
             os.replace(shop.write("probe.tmp", text).root / "probe.tmp", shop.root / "probe.py")
-        assert f"probe_{number}" in warm(shop, "outline", "probe.py")[1]
+        answer = warm(shop, "outline", "probe.py")
+        # A resident whose own refresh is held up, as by a slow disk, leaves the question to the client.
+        declined += answer is None
+        assert answer is None or f"probe_{number}" in answer[1]
+    assert declined < 10
 
 
 @pytest.fixture
