@@ -36,6 +36,10 @@ def store(shop):
 
 def test_search_answers_as_one_types_and_answers_questions(store, serve, visit):
     page = visit(serve(store), "/search")
+    sentence = "no letter of a quick typist is lost " * 3
+    page.keyboard.type(sentence)
+    expect(page.get_by_role("textbox", name="Search")).to_have_value(sentence)
+    page.keyboard.press("ControlOrMeta+a")
     page.keyboard.type("cached_tot")
     expect(panel(page, "Symbols and files")).to_contain_text(MARKUP)
     expect(panel(page, "In the text")).to_contain_text("def cached_total")

@@ -1,6 +1,6 @@
 // Controls whose values live in the address.
 
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { amend, go, hrefWith, param, type State } from "../shell/router";
 import { moveAmongEntries } from "./entries";
 
@@ -31,8 +31,9 @@ export function QuestionBox({ name, label, placeholder, action, clears, hasFocus
   const asked = param(name);
   const [typed, setTyped] = useState(asked);
   const input = useRef<HTMLInputElement>(null);
-  useEffect(() => setTyped(asked), [asked]);
-  useEffect(() => void (hasFocus && input.current?.focus()), [hasFocus]);
+  // An effect that ran after the next key press would take that letter away.
+  useLayoutEffect(() => setTyped(asked), [asked]);
+  useLayoutEffect(() => void (hasFocus && input.current?.focus()), [hasFocus]);
 
   function onInput(text: string) {
     setTyped(text);
