@@ -142,3 +142,4 @@ def test_a_page_whose_symbol_goes_names_its_successor_and_keeps_an_unsaved_note(
     assert_sound(page)
     shop.git("mv", "shop/basket.py", "shop/cart.py")
     expect(page.get_by_role("textbox", name="Note")).to_have_value("Half a thought")
+    settled(page)
