@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -29,6 +30,8 @@ Paths in answers are relative to the root, with `/`, and lines start at 1. Piped
 adds colour, aligned tables and a progress bar; `NO_COLOR=1` turns the colour off. A text answer that is over
 its budget says what it left out. Put `--` before a value that starts with a dash.
 
+`rm` and `remove` stand for each other. A first word alone, such as `ken note`, means its `list`.
+
 The *Name* of an argument is how [Python](python-api.md) and [MCP](mcp.md) spell it."""
 
 TOOL_CONVENTIONS = """\
@@ -53,7 +56,15 @@ def command_reference() -> str:
     for group, members in groups.items():
         if members:
             parts += [f"## {group.value}", *map(_command_section, members)]
+    others = [row for command in commands for row in _other_spellings(command)]
+    parts += ["## Other spellings", "Help does not list these.", _table(["This", "Is the same as"], others)]
     return "\n\n".join(parts) + "\n"
+
+
+def _other_spellings(command: Operation) -> Iterator[list[str]]:
+    for item in command.parameters.values():
+        if usual := item.declared.superseded_by or item.declared.flag:
+            yield [f"`ken {command.command} {item.flag_of_name}`", f"`{usual}`"]
 
 
 def _command_section(command: Operation) -> str:
@@ -63,8 +74,8 @@ def _command_section(command: Operation) -> str:
         command.details,
         f"```text\n{usage(command)}\n```",
     ]
-    if command.parameters:
-        parts.append(_parameter_table(list(command.parameters.values())))
+    if command.documented_parameters:
+        parts.append(_parameter_table(command.documented_parameters))
     parts.append(" ".join([f"Example: `{command.example}`.", *_other_surfaces(command)]))
     return "\n\n".join(filter(None, parts))
 

@@ -44,7 +44,10 @@ def _commands() -> Entries:
         operands = [item for item in parameters if item.positional]
         labels = {item.name: item.label for item in parameters}
         labels |= {item.name: f"<{place}>" for place, item in enumerate(operands, 1)}
-        items = {*labels.values(), *filter(None, (item.declared.short for item in parameters))}
+        items = {
+            *labels.values(),
+            *(flag for item in parameters if not item.positional for flag in item.flags),
+        }
         items |= {f"{labels[item.name]}={choice}" for item in parameters for choice in item.choices}
         yield f"ken {command.command}", items
         yield f"ken {command.command}{NEEDS}", {labels[item.name] for item in parameters if item.required}

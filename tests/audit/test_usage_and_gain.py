@@ -79,15 +79,17 @@ def test_calls_add_up_by_conversation_and_by_day_and_expire(repo, monkeypatch):
                 "mcp", "find", str(repo.root), seconds=ms / 1000, tokens=1, conversation=conversation
             )
             activity.entries(Selection(None))
-    sessions = repo.json("usage", "--sessions")["sessions"]
+    sessions = repo.json("usage", "--by", "session")["sessions"]
     assert sorted((one["name"], one["calls"], one["median_ms"], one["p95_ms"]) for one in sessions) == [
         ("", 1, 5, 5),
         ("a", 3, 2, 9),
         ("b", 1, 5, 5),
     ]
+    assert repo.json("usage", "--sessions")["sessions"] == sessions
+    assert repo.json("usage", "--daily") == repo.json("usage", "--by", "day")
     assert [day["calls"] for day in repo.json("usage", "--daily")["days"]] == [2, 3]
     assert repo.json("usage", "--since", "1d")["totals"]["calls"] == 2
-    assert repo.json("usage", "--conversation", "a")["totals"]["calls"] == 3
+    assert repo.json("usage", "--session", "a")["totals"]["calls"] == 3
     with closing(sqlite3.connect(Path(journal.folder()).with_name("state.db"))) as connection:
         assert connection.execute("SELECT count(*) FROM activity").fetchone() == (5,)
 

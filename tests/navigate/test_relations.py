@@ -29,7 +29,7 @@ def test_a_super_call_is_no_possible_call_of_the_override(store):
 def test_no_callers_is_an_answer_that_counts_what_stayed_unresolved(store):
     run = store.ken("callers", "quote")
     assert run.code == 0
-    assert "no callers" in run.out and "0 calls of that name stayed unresolved" in run.out
+    assert "no callers" in run.out and "no call of that name stayed unresolved" in run.out
     assert "1 other use" in run.out
 
 

@@ -42,7 +42,7 @@ def test_help_groups_the_commands_by_task_each_with_its_example(folder):
 def test_a_commands_help_explains_each_argument(folder, command):
     run = folder.ken(*command.command.split(), "--help")
     assert run.out.startswith(f"usage: ken {command.command}")
-    for parameter in command.parameters.values():
+    for parameter in command.documented_parameters:
         assert parameter.label in run.out
         assert parameter.declared.help in run.out
 
@@ -70,6 +70,12 @@ def test_the_version(folder):
         ("zzzz", 'unknown command "zzzz"; `ken --help` lists the commands'),
         ("_table", 'unknown command "_table"; `ken --help` lists the commands'),
         ("config st jobs 1", 'unknown command "config st"; did you mean set?'),
+        ("config get jobs", 'unknown command "config get"; use bare `ken config`, or one of set'),
+        ("search x", 'unknown command "search"; did you mean find or grep?'),
+        ("log", 'unknown command "log"; did you mean git log?'),
+        ("github", "github needs a subcommand; use one of sync, repo, prs, issues, pr, review"),
+        ("usage --session", "--session needs a value; see `ken usage --help`"),
+        ("cost --all", "`ken cost` knows no workspace; leave out --all, and use --all-projects or --root"),
         ("--jsno find x", "unknown flag --jsno; did you mean --json?"),
         ("find x --limt 3", "find has no flag --limt; did you mean --limit?"),
         ("find x --limit", "--limit needs a value; see `ken find --help`"),

@@ -145,7 +145,7 @@ def test_routes_are_narrowed_by_pattern_and_method(site):
     for pattern in ("items", "/api/i*", "/api/items/7", "read"):
         assert listed(pattern) == ["/api/items/{id}"]
     assert listed("--method", "post") == ["/api/orders"]
-    assert site.ken("routes", "nothing") == (0, "no route matches\n", "")
+    assert site.ken("routes", "nothing") == (0, "no route matches; bare `ken routes` lists them\n", "")
     assert site.ken("routes", "--method", "FETCH").code == 2
 
 

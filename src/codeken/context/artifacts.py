@@ -42,6 +42,6 @@ def artifact_named(repository: Repository, name: str) -> Artifact:
     for artifact in sorted(known, key=lambda artifact: artifact.name != name):
         if artifact.name.lower() == name.strip().lower():
             return artifact
-    otherwise = "`ken artifacts list` shows them" if known else "name some under [artifacts] in ken.toml"
+    otherwise = "`ken artifacts list` lists them" if known else "name some under [artifacts] in ken.toml"
     hint = did_you_mean(name, [artifact.name for artifact in known], otherwise)
-    raise NotFoundError(f'no artifact "{name:.60}"; {hint}')
+    raise NotFoundError(f'there is no artifact "{name:.60}"; {hint}')

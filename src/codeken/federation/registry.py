@@ -60,7 +60,7 @@ class Registry:
         return stored.projects(self._connection, workspace)
 
     def project(self, workspace: str, name: str) -> str:
-        return _among(name, self.projects(workspace), "project", f"`ken project add {name:.60}` makes it")
+        return _among(name, self.projects(workspace), "project", "`ken project list` lists them")
 
     def entries(self, workspace: str, project: str | None = None) -> list[Entry]:
         wanted = project and self.project(workspace, project)

@@ -154,4 +154,4 @@ def _memory(scope: Scope, row: StoredMemory) -> Memory:
 
 
 def _unknown(identifier: str) -> NotFoundError:
-    return NotFoundError(f"there is no memory {identifier}; `ken memory list` shows the ids")
+    return NotFoundError(f"there is no memory {identifier}; `ken memory list` lists them")

@@ -111,7 +111,7 @@ class Notebook:
     def _with_ids(self, identifiers: Sequence[int]) -> list[StoredNote]:
         notes = [note for note in self._stored() if note.id in identifiers]
         if unknown := sorted(set(identifiers) - {note.id for note in notes}):
-            raise NotFoundError(f"there is no note {unknown[0]}; `ken note list` shows the ids")
+            raise NotFoundError(f"there is no note {unknown[0]}; `ken note list` lists them")
         return notes
 
     def _stored(self) -> list[StoredNote]:

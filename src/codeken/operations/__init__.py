@@ -27,7 +27,21 @@ from codeken.operations._operation import Group, Operation, Surface, operation
 from codeken.operations._page import Page
 from codeken.operations._parameters import Param
 from codeken.operations._session import Session
-from codeken.operations._vocabulary import Base, Budget, Diff, Jobs, Limit, PathGlob, Ref, Since, Task, Via
+from codeken.operations._vocabulary import (
+    Base,
+    Budget,
+    Diff,
+    Jobs,
+    Limit,
+    Lines,
+    PathGlob,
+    Ref,
+    Since,
+    Staged,
+    Task,
+    Tests,
+    Via,
+)
 
 __all__ = [
     "Base",
@@ -36,6 +50,7 @@ __all__ = [
     "Group",
     "Jobs",
     "Limit",
+    "Lines",
     "Operation",
     "Page",
     "Param",
@@ -43,8 +58,10 @@ __all__ = [
     "Ref",
     "Session",
     "Since",
+    "Staged",
     "Surface",
     "Task",
+    "Tests",
     "Via",
     "counted",
     "operation",

@@ -9,16 +9,28 @@ from typing import Annotated
 
 from codeken.agents.transcripts.records import Skipped
 from codeken.audit.selection import Selection
+from codeken.core.errors import KenError
 from codeken.core.times import iso_time, parse_time
 from codeken.operations import Page, Param, Session, Surface, counted
 
-AllProjects = Annotated[bool, Param("Cover every project, and not this one alone", is_personal=True)]
+AllProjects = Annotated[bool, Param("Cover every project", is_personal=True)]
+ThisProject = Annotated[bool, Param("Cover this project alone")]
 
 
-def selected(session: Session, since: str | None, all_projects: bool) -> Selection:
+def selected(
+    session: Session,
+    since: str | None,
+    all_projects: bool = False,
+    this_project: bool = False,
+    *,
+    starts_wide: bool = False,
+) -> Selection:
     """Outside any project, as in the home folder, a person gets them all."""
-    root = session.root if session.surface in Surface.SERVED else session.root_if_any
-    return Selection(None if all_projects else root, parse_time(since) if since else 0)
+    if all_projects and this_project:
+        raise KenError("--all-projects and --this-project exclude each other; give one of them")
+    root = session.root if this_project or session.surface in Surface.SERVED else session.root_if_any
+    is_wide = all_projects or (starts_wide and not this_project)
+    return Selection(None if is_wide else root, parse_time(since) if since else 0)
 
 
 def moment(seconds: float) -> str | None:

@@ -93,6 +93,10 @@ class Operation:
     def parameters(self) -> dict[str, Parameter]:
         return {parameter.name: parameter for parameter in parameters_of(self.function)}
 
+    @property
+    def documented_parameters(self) -> list[Parameter]:
+        return [item for item in self.parameters.values() if not item.declared.superseded_by]
+
     def on(self, surface: Surface) -> Operation:
         """As a surface offers it."""
         if surface not in Surface.SERVED:

@@ -26,6 +26,10 @@ class Param(NamedTuple):
     maximum: float | None = None
     short: str = ""
     """A one-letter flag, such as `-i`."""
+    flag: str = ""
+    """The flag that other commands have for this, where the name gives another. Both of them work."""
+    superseded_by: str = ""
+    """What to write instead. It still works, and help leaves it out."""
     metavar: str = ""
     """What the value is called in `--help`."""
     is_path: bool = False
@@ -61,9 +65,19 @@ class Parameter(NamedTuple):
 
     @property
     def label(self) -> str:
-        """How the command line spells it. A name such as `as_` ends so only to differ from a keyword."""
+        """How the command line spells it."""
         if self.positional:
             return self.declared.metavar or self.name.upper()
+        return self.declared.flag or self.flag_of_name
+
+    @property
+    def flags(self) -> list[str]:
+        """Every spelling that the command line takes."""
+        return list(dict.fromkeys(filter(None, [self.label, self.declared.short, self.flag_of_name])))
+
+    @property
+    def flag_of_name(self) -> str:
+        """A name such as `as_` ends so only to differ from a keyword."""
         return ("--no-" if self.default is True else "--") + self.name.rstrip("_").replace("_", "-")
 
     def checked(self, value: object, label: str) -> Any:

@@ -64,7 +64,8 @@ def quiz_setup(
     *,
     tier: Annotated[Literal["small", "medium", "large"], Param("Only for changes of this size")]
     | None = None,
-    model: Annotated[str, Param("The model, for a preset that is added now")] | None = None,
+    model: Annotated[str, Param("The model, as its provider names it, for a preset that is added now")]
+    | None = None,
     allow_paid: Annotated[bool, Param("Agree to its charges without being asked")] = False,
 ) -> Setup:
     """Choose who writes the questions: the graph, or a model. Without a route, list the choices.
@@ -158,7 +159,7 @@ def write_report(report: Report, page: Page) -> None:
 
 @operation(
     group=Group.QUIZ,
-    example="ken quiz evaluate --report report.json",
+    example="ken quiz evaluate --output report.json",
     text=write_report,
     exit_code=lambda report: int(not report.is_clean),
     surfaces=Surface.PERSON,
@@ -172,7 +173,7 @@ def quiz_evaluate(
     max_calls: Annotated[int, Param("The most requests of a live run", minimum=1)] = 100,
     max_cost: Annotated[float, Param("The dollars after which a live run stops", minimum=0)] = 1.0,
     report: Annotated[
-        str, Param("Where the report is written after each case", metavar="FILE")
+        str, Param("Write to this file, after each case", flag="--output", metavar="FILE")
     ] = "quiz-report.json",
 ) -> Report:
     """Run the checkpoint on five small repositories whose right and wrong answers are known.

@@ -14,10 +14,10 @@ from codeken.core.suggest import did_you_mean
 from codeken.operations import Page, Param, Session, Surface
 from codeken.operations._page import plain_text
 
-Agents = Annotated[list[str] | None, Param(f"{', '.join(AGENTS)} or all; repeatable", metavar="NAME")]
+Agents = Annotated[list[str] | None, Param(f"Only this agent: {', '.join(AGENTS)} or all", metavar="NAME")]
 Yes = Annotated[bool, Param("Ask nothing", short="-y")]
 DryRun = Annotated[bool, Param("Show the changes, and make none")]
-User = Annotated[bool, Param("In your own settings, for every repository")]
+User = Annotated[bool, Param("For all your repositories, in your own settings")]
 
 _DONE = {"create": "created", "update": "updated", "delete": "deleted"}
 
@@ -30,7 +30,7 @@ def named_agents(words: Iterable[str]) -> list[str]:
     names = {name.lower() for word in words for name in word.replace(",", " ").split()}
     for name in sorted(names - {*AGENTS, "all"}):
         hint = did_you_mean(name, AGENTS, f"name {', '.join(AGENTS)} or all")
-        raise KenError(f'there is no agent "{name}"; {hint}')
+        raise KenError(f'there is no agent "{name:.40}"; {hint}')
     return [agent for agent in AGENTS if names & {agent, "all"}]
 
 

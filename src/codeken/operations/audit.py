@@ -17,14 +17,11 @@ from codeken.audit.replies import Reading, replies
 from codeken.audit.secret_rules import Scanner
 from codeken.audit.secrets import leaks_in
 from codeken.audit.selection import Survey
-from codeken.core.errors import KenError
-from codeken.core.suggest import did_you_mean
 from codeken.operations import Group, Limit, Param, Session, Since, Surface, operation
-from codeken.operations._accounts import AllProjects, selected
+from codeken.operations._accounts import AllProjects, ThisProject, selected
 from codeken.operations._audit_context import Prompts, Sessions, Wiring, write_prompts, write_sessions
 from codeken.operations._audit_leaks import Egress, Secrets, host_of, secrets_of, write_egress, write_secrets
-
-ThisProject = Annotated[bool, Param("Only conversations that are known to be of this project")]
+from codeken.operations._wiring import Agents, named_agents
 
 
 @operation(
@@ -39,17 +36,20 @@ def audit_secrets(
     session: Session,
     *,
     since: Since | None = None,
+    all_projects: AllProjects = False,
     this_project: ThisProject = False,
     reveal: Annotated[bool, Param("Print the credentials themselves")] = False,
     limit: Limit = 100,
 ) -> Secrets:
     """Find credentials in every agent's transcripts. It exits with 1 if there is one.
 
-    The setting audit.rules adds kinds of your own.
+    It covers every project; --this-project keeps the conversations that are known to be of this one. The
+    setting audit.rules adds kinds of your own.
     """
     settings, survey = session.config.audit, Survey()
     scanner = Scanner(settings.rules, session.warn)
-    leaks = leaks_in(selected(session, since, not this_project), scanner, settings.ignored_secrets, survey)
+    selection = selected(session, since, all_projects, this_project, starts_wide=True)
+    leaks = leaks_in(selection, scanner, settings.ignored_secrets, survey)
     return secrets_of(leaks, scanner.rule_count, survey, limit, reveal)
 
 
@@ -62,15 +62,21 @@ def audit_secrets(
     needs_graph=False,
 )
 def audit_egress(
-    session: Session, *, since: Since | None = None, this_project: ThisProject = False, limit: Limit = 100
+    session: Session,
+    *,
+    since: Since | None = None,
+    all_projects: AllProjects = False,
+    this_project: ThisProject = False,
+    limit: Limit = 100,
 ) -> Egress:
     """List the hosts and addresses that agents' calls named. It contacts none of them.
 
-    Each is held against audit.safe_hosts and audit.dangerous_hosts. It exits with 1 if one is dangerous.
+    Each is held against audit.safe_hosts and audit.dangerous_hosts. It exits with 1 if one is dangerous. It
+    covers every project, unless --this-project is given.
     """
     settings, survey = session.config.audit, Survey()
     safe, dangerous = HostList(settings.safe_hosts), HostList(settings.dangerous_hosts)
-    seen = sightings(selected(session, since, not this_project), survey)
+    seen = sightings(selected(session, since, all_projects, this_project, starts_wide=True), survey)
     hosts = [host_of(sighting, verdict_on(sighting.host, safe, dangerous)) for sighting in seen]
     hosts.sort(key=lambda host: (VERDICTS.index(host.verdict), -host.calls, host.host))
     counts = Counter(host.verdict for host in hosts)
@@ -88,7 +94,7 @@ def audit_egress(
 def audit_prompt(
     session: Session,
     *,
-    agent: Annotated[list[str], Param("Only this agent", metavar="NAME")] | None = None,
+    agent: Agents = None,
     start: Annotated[bool, Param("Start no MCP server")] = True,
     since: Since = "30d",
 ) -> Prompts:
@@ -97,15 +103,16 @@ def audit_prompt(
     It starts local MCP servers to list their tools, but a repository's only after `ken trust`. --since is the
     time in which a server must have been used.
     """
-    for name in set(agent or ()) - set(AGENTS):
-        hint = did_you_mean(name, AGENTS, f"use one of {', '.join(AGENTS)}")
-        raise KenError(f'unknown agent "{name:.40}"; {hint}')
-    selection = selected(session, since, all_projects=False)
+    named = named_agents(agent or ())
+    selection = selected(
+        session,
+        since,
+    )
     in_use = {name for place in places(selection.root) for name in setup.detected(place)}
     in_use.update(transcript.agent for transcript in transcripts(selection.since))
     if selection.root and (selection.root / ".mcp.json").exists():
         in_use.add("claude")
-    chosen = [name for name in AGENTS if name in (agent or in_use)]
+    chosen = [name for name in AGENTS if name in (named or in_use)]
     return Prompts(weights(chosen, selection, start, session.warn))
 
 
@@ -117,10 +124,15 @@ def audit_prompt(
     needs_graph=False,
 )
 def audit_session(
-    session: Session, *, since: Since = "7d", all_projects: AllProjects = False, limit: Limit = 10
+    session: Session,
+    *,
+    since: Since = "7d",
+    all_projects: AllProjects = False,
+    this_project: ThisProject = False,
+    limit: Limit = 10,
 ) -> Sessions:
     """Review recent conversations: how agents are wired, their use of the cache, and the largest wastes."""
-    selection, skipped = selected(session, since, all_projects), Skipped()
+    selection, skipped = selected(session, since, all_projects, this_project), Skipped()
     review = Review(str(selection.root or ""))
     cache = review.cache_use(replies(selection, Reading()))
     calls = to_ken = 0

@@ -76,7 +76,7 @@ def auth_rm(session: Session, target: Target) -> Key:
     """Remove a stored key."""
     url = _url_of(session, target)
     if url not in keys.urls_with_keys():
-        raise NotFoundError(f"there is no key for {url}; `ken auth list` shows those that there are")
+        raise NotFoundError(f"there is no key for {url}; `ken auth list` lists them")
     keys.remove_key(url)
     return _described(session, url)
 

@@ -75,9 +75,7 @@ def benchmark(
     cases: Annotated[str, Param("Your own cases, in TOML", metavar="FILE")] | None = None,
     since: Since | None = None,
     limit: Limit = 10,
-    context_budget: Annotated[
-        int, Param("The budget of `ken context`", minimum=200, metavar="TOKENS")
-    ] = 4000,
+    context_budget: Annotated[int, Param("The budget of `ken context`", minimum=200)] = 4000,
 ) -> Benchmark:
     """Compare tokens with and without ken on this repository, and whether the needed code was still there.
 

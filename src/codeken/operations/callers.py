@@ -60,7 +60,7 @@ def write_callers(result: Callers, page: Page) -> None:
         where = f" in {page.arguments['path']}" if page.arguments["path"] else ""
         page.line(f"no {'proven ' if result.total_possible else ''}callers{where}")
         if not result.total_possible:
-            page.note("0 calls of that name stayed unresolved")
+            page.note("no call of that name stayed unresolved")
     write_possible(result.possible, result.total_possible, page)
     if result.symbol.kind == FILE_KIND:
         page.note("a file is not called; `ken deps --reverse` lists what imports it")

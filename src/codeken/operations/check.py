@@ -15,7 +15,7 @@ from codeken.core.git import Git
 from codeken.core.patterns import Patterns, tidy
 from codeken.core.suggest import did_you_mean
 from codeken.index.views import View, differing_paths
-from codeken.operations import Base, Group, Page, Param, Session, counted, operation
+from codeken.operations import Base, Group, Page, Param, Session, Staged, counted, operation
 from codeken.operations._output import json_text
 
 
@@ -72,7 +72,7 @@ def check(
         list[str] | None, Param("Only the effects of these", metavar="PATH", is_path=True)
     ] = None,
     *,
-    staged: Annotated[bool, Param("Check the git index")] = False,
+    staged: Staged = False,
     base: Base | None = None,
     sweep: Annotated[bool, Param("Report old findings too")] = False,
     downstream: Annotated[bool, Param("Other repositories too", widens=True)] = False,

@@ -44,7 +44,7 @@ def context(
     path: PathGlob | None = None,
     budget: Budget = 4000,
     mode: Annotated[ModeName, Param("What to favour")] = "edit",
-    working_set: Annotated[bool, Param("Start from the uncommitted changes")] = False,
+    working_set: Annotated[bool, Param("Start from the uncommitted changes", flag="--diff")] = False,
     base: Base | None = None,
     explain: Annotated[bool, Param("Show where the budget went")] = False,
     sources: WithSources = False,
@@ -52,7 +52,7 @@ def context(
     """Get the code for a task: source of the best matches, signatures of their neighbours.
 
     The text may be a sentence, a whole bug report or a traceback; `-` reads it from standard input. It adds
-    the notes on that code, and the memory that fits. With --working-set, --base or --mode review, the changed
+    the notes on that code, and the memory that fits. With --diff, --base or --mode review, the changed
     symbols come too, and the text may be left out. --sources gives up to a quarter of the budget to the
     mirrors of `ken source`.
     """

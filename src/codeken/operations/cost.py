@@ -17,6 +17,7 @@ from codeken.core.errors import KenError
 from codeken.operations import Group, Limit, Page, Param, Session, Since, Surface, counted, operation
 from codeken.operations._accounts import (
     AllProjects,
+    ThisProject,
     from_home,
     local,
     moment,
@@ -110,9 +111,12 @@ def cost(
     *,
     by: Annotated[By, Param("What to add up by; a block is five hours")] = "day",
     since: Since | None = None,
-    agent: Annotated[Literal["claude", "codex", "gemini", "opencode"], Param("Only this agent")]
+    agent: Annotated[
+        Literal["claude", "codex", "gemini", "opencode"], Param("Only this agent", metavar="NAME")
+    ]
     | None = None,
     all_projects: AllProjects = False,
+    this_project: ThisProject = False,
     statusline: Annotated[
         bool, Param("One line: this session, today and the open block", is_personal=True)
     ] = False,
@@ -121,12 +125,13 @@ def cost(
     """Add up the tokens that agents were billed for, and estimate their price.
 
     It reads the transcripts of Claude Code, Codex, Gemini CLI and OpenCode, subagents included, and counts
-    each reply once. `--by project` covers all projects.
+    each reply once. `--by project` covers every project, unless --this-project is given.
     """
     if statusline and agent:
         raise KenError("--statusline covers every agent; leave --agent out")
-    spans_all = all_projects or (by == "project" and session.surface not in Surface.SERVED)
-    selection, prices, reading = selected(session, since, spans_all), Prices(session.config.prices), Reading()
+    starts_wide = by == "project" and session.surface not in Surface.SERVED
+    selection = selected(session, since, all_projects, this_project, starts_wide=starts_wide)
+    prices, reading = Prices(session.config.prices), Reading()
     tally = Tally(by, selection, prices)
     bar = Statusline(selection, _hosts_session(session), prices) if statusline else None
     for name, reply in bar.read(reading) if bar else replies(selection, reading):

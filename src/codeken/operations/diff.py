@@ -7,7 +7,7 @@ import msgspec
 from codeken.change.diffs import uncommitted, views_compared
 from codeken.change.patches import Hunk, hunks_of
 from codeken.navigate.scope import paths_matching
-from codeken.operations import Base, Group, Limit, Page, Param, PathGlob, Session, operation
+from codeken.operations import Base, Group, Limit, Page, Param, PathGlob, Session, Staged, operation
 from codeken.operations._changed import ChangedFile, write_changed_files
 
 
@@ -32,7 +32,7 @@ def diff(
     session: Session,
     *,
     base: Base | None = None,
-    staged: Annotated[bool, Param("Use the git index")] = False,
+    staged: Staged = False,
     patch: Annotated[bool, Param("Add the changed lines")] = False,
     path: PathGlob | None = None,
     limit: Limit | None = None,

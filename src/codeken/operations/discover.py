@@ -5,7 +5,7 @@ import msgspec
 from codeken.agents.transcripts.records import Skipped
 from codeken.audit.discover import Output, discovered
 from codeken.operations import Group, Limit, Page, Session, Since, Surface, counted, operation
-from codeken.operations._accounts import AllProjects, none_found, note_skipped, selected, share
+from codeken.operations._accounts import AllProjects, ThisProject, none_found, note_skipped, selected, share
 
 
 class Discovered(msgspec.Struct, frozen=True):
@@ -57,13 +57,18 @@ def _write_table(page: Page, heading: str, outputs: list[Output], more: int) -> 
     needs_graph=False,
 )
 def discover(
-    session: Session, *, since: Since = "30d", all_projects: AllProjects = False, limit: Limit = 15
+    session: Session,
+    *,
+    since: Since = "30d",
+    all_projects: AllProjects = False,
+    this_project: ThisProject = False,
+    limit: Limit = 15,
 ) -> Discovered:
     """Try today's filters on the output of agents' past commands, and list the costliest that have none.
 
     No command is run again.
     """
-    selection, skipped = selected(session, since, all_projects), Skipped()
+    selection, skipped = selected(session, since, all_projects, this_project), Skipped()
     filtered, unfiltered, *others = discovered(selection, session.root_if_any, session.config, skipped)
     every = [*filtered, *unfiltered, *others]
     totals = Output(

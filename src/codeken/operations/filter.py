@@ -6,7 +6,7 @@ import shutil
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from msgspec.structs import replace
 
@@ -35,7 +35,10 @@ if TYPE_CHECKING:
     from codeken.output.editing import Draft
 
 Name = Annotated[str, Param("The filter's name, which is that of its file")]
-InRepository = Annotated[bool, Param("Use the repository's .ken-filters/, instead of your own folder")]
+InScope = Annotated[
+    Literal["project", "user"], Param("This project's .ken-filters/, or yours for every project")
+]
+InRepository = Annotated[bool, Param("The same as the scope `project`", superseded_by="--scope project")]
 
 
 @operation(
@@ -195,6 +198,7 @@ def filter_record(
     *,
     must_show: Annotated[list[str] | None, Param("A text that has to survive", metavar="TEXT")] = None,
     tool_version: Annotated[str, Param("The version of the program", metavar="VERSION")] = "",
+    scope: InScope = "user",
     repository: InRepository = False,
 ) -> Written:
     """Run a command, and add its output to a filter as a case. A new name starts a new filter.
@@ -204,6 +208,7 @@ def filter_record(
     """
     from codeken.output.recording import command_name
 
+    repository = repository or scope == "project"
     draft = _draft(session, name, repository, command_name(command, name))
     _record(session, draft, command, tool_version, must_show or ())
     return _saved(draft, repository, [])
@@ -224,6 +229,7 @@ def filter_generate(
         list[str] | None, Param("A command to record first, after `--`", metavar="CMD")
     ] = None,
     *,
+    scope: InScope = "user",
     repository: InRepository = False,
     via: Via | None = None,
 ) -> Written:
@@ -237,6 +243,7 @@ def filter_generate(
     from codeken.output.drafting import drafted
     from codeken.output.recording import command_name
 
+    repository = repository or scope == "project"
     draft = _draft(session, name, repository, command_name(command, name) if command else name)
     if not (command or draft.definition.cases):
         raise KenError(f"{name} has no case to learn from; run `ken filter record {name} -- CMD` first")

@@ -6,7 +6,15 @@ from codeken.agents.transcripts.records import Skipped
 from codeken.audit import activity
 from codeken.audit.gain import Gained, changes_in, grouped
 from codeken.operations import Group, Limit, Page, Session, Since, counted, operation
-from codeken.operations._accounts import AllProjects, from_home, none_found, note_skipped, selected, share
+from codeken.operations._accounts import (
+    AllProjects,
+    ThisProject,
+    from_home,
+    none_found,
+    note_skipped,
+    selected,
+    share,
+)
 
 
 class Gain(msgspec.Struct, frozen=True):
@@ -57,13 +65,18 @@ def _tokens(count: int) -> str:
 
 @operation(group=Group.ACCOUNTS, example="ken gain --all-projects", text=write_gain, needs_graph=False)
 def gain(
-    session: Session, *, since: Since = "30d", all_projects: AllProjects = False, limit: Limit = 20
+    session: Session,
+    *,
+    since: Since = "30d",
+    all_projects: AllProjects = False,
+    this_project: ThisProject = False,
+    limit: Limit = 20,
 ) -> Gain:
     """Report the tokens that outlines, the ledger and filters removed, less what was fetched again.
 
     Runs that removed nothing count too, and only what an agent would have been shown is credited.
     """
-    selection, skipped = selected(session, since, all_projects), Skipped()
+    selection, skipped = selected(session, since, all_projects, this_project), Skipped()
     changes = changes_in(activity.entries(selection), skipped)
     commands = grouped(changes, lambda entry: f"{entry.source}: {entry.name}")
     return Gain(

@@ -47,7 +47,9 @@ def git_log(
     file: Annotated[str | None, Param("The same as --path", metavar="PATH", is_path=True)] = None,
     *,
     path: PathGlob | None = None,
-    author: Annotated[str | None, Param("Only by people whose name or address holds this")] = None,
+    author: Annotated[
+        str | None, Param("Only by people whose name or address holds this", metavar="NAME")
+    ] = None,
     symbol: Annotated[str | None, Param("Only those that edited it", metavar="REF", is_path=True)] = None,
     since: Since | None = None,
     until: Annotated[str | None, Param("Only before a date, or an age such as 30d", metavar="TIME")] = None,

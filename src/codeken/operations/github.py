@@ -28,7 +28,7 @@ from codeken.operations._github_report import Report, Reviewed, caller_of, heade
 from codeken.operations._github_report_text import write_report
 
 Number = Annotated[int, Param("The pull request's number", metavar="N", minimum=1, maximum=2**31 - 1)]
-Author = Annotated[str, Param("Only those that this user opened", metavar="LOGIN")]
+Author = Annotated[str, Param("Only those that this login opened", metavar="NAME")]
 Label = Annotated[str, Param("Only those with this label", metavar="NAME")]
 
 # A person asked for the sync, so it sits out the minute that GitHub may ask for.
@@ -97,7 +97,7 @@ def github_issues(
     state: Annotated[Literal["open", "closed", "all"], Param("Which ones")] = "open",
     author: Author | None = None,
     label: Label | None = None,
-    assignee: Annotated[str | None, Param("Only those assigned to this user", metavar="LOGIN")] = None,
+    assignee: Annotated[str | None, Param("Only those assigned to this login", metavar="NAME")] = None,
     limit: Limit = 30,
 ) -> Issues:
     """List issues, the last updated first."""

@@ -28,6 +28,7 @@ from codeken.operations import (
     Ref,
     Session,
     Surface,
+    Tests,
     counted,
     operation,
 )
@@ -41,7 +42,6 @@ Depth = Annotated[int, Param("Steps from REF, or levels of folders", minimum=1, 
 Kinds = Annotated[str, Param(f"Edge kinds, between commas: {', '.join(get_args(EdgeKind))}", metavar="KINDS")]
 Expand = Annotated[list[str], Param("A folder, or the id of a group, to open", metavar="ID")]
 Collapse = Annotated[list[str], Param("A folder to keep closed", metavar="FOLDER")]
-Tests = Annotated[bool, Param("Include tests")]
 End = Annotated[str, Param("A file, a folder or a glob", is_path=True)]
 
 

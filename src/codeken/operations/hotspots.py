@@ -1,7 +1,5 @@
 from __future__ import annotations
 
-from typing import Annotated
-
 import msgspec
 
 from codeken.change.hotspots import Hotspot
@@ -12,7 +10,7 @@ from codeken.core.times import parse_time
 from codeken.index.history import History
 from codeken.languages.registry import NOT_CODE
 from codeken.navigate.scope import Scope
-from codeken.operations import Group, Limit, Page, Param, PathGlob, Session, Since, counted, operation
+from codeken.operations import Group, Limit, Page, PathGlob, Session, Since, Tests, counted, operation
 
 
 class HotFile(msgspec.Struct, frozen=True):
@@ -65,7 +63,7 @@ def hotspots(
     *,
     path: PathGlob | None = None,
     since: Since | None = None,
-    tests: Annotated[bool, Param("Rank test files too")] = False,
+    tests: Tests = False,
     limit: Limit = 20,
 ) -> Hotspots:
     """Rank files by recent churn, complexity and how many others use them."""

@@ -28,7 +28,7 @@ def write_memories(result: Remembered, page: Page) -> None:
         page.items((memory.line() for memory in result.memories), "memories")
         page.left_out(result.left_out, "memories")
     elif "query" in page.arguments:
-        page.line("no memory shares a word with that; `ken memory list` shows them all")
+        page.line("no memory shares a word with that; `ken memory list` lists them all")
     else:
         page.line("no memories; `ken memory add TEXT` keeps one")
 

@@ -15,7 +15,7 @@ from codeken.navigate.refs import resolve
 from codeken.navigate.sending import offer_lines
 from codeken.navigate.sources import Sources, Text, numbered
 from codeken.navigate.wording import lines_of, listed
-from codeken.operations import Base, Budget, Group, Page, Param, Session, counted, operation
+from codeken.operations import Base, Budget, Group, Lines, Page, Param, Session, counted, operation
 
 # About 250 lines. Past this, an outline and one `show` nearly always cost less than the file.
 SMALL_FILE_TOKENS = 2500
@@ -80,7 +80,7 @@ def read(
     session: Session,
     path: Annotated[str, Param("A file", is_path=True)],
     *,
-    lines: Annotated[str, Param("Only these, such as 30-60 or 200-", metavar="A-B")] | None = None,
+    lines: Lines | None = None,
     diff: Annotated[bool, Param("Only the symbols with uncommitted changes")] = False,
     base: Base | None = None,
     line_numbers: Annotated[bool, Param("Number the lines", short="-n")] = False,

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import msgspec
 
-from codeken.operations import Group, Param, Session, Surface, operation
+from codeken.operations import Group, Lines, Param, Session, Surface, operation
 from codeken.operations._filtering import retrieval
 
 
@@ -24,7 +24,7 @@ def retrieve(
     session: Session,
     key: Annotated[str, Param("As the note of a cut gives it")],
     *,
-    lines: Annotated[str | None, Param("Only these, such as 120-180, 120- or 7", metavar="RANGE")] = None,
+    lines: Lines | None = None,
 ) -> Retrieved:
     """Print the exact original of output that was cut.
 

@@ -69,7 +69,9 @@ def write_routes(result: Routes, page: Page) -> None:
     is_narrowed = any(page.arguments[name] for name in ("pattern", "method", "path"))
     if not result.total:
         page.line(
-            "no route matches" if is_narrowed else "no routes; `ken flavors` lists the frameworks found"
+            "no route matches; bare `ken routes` lists them"
+            if is_narrowed
+            else "no routes; `ken flavors` lists the frameworks found"
         )
     folded = [] if page.arguments["pattern"] else [one for one in result.routes if one.generated]
     listed = [one for one in result.routes if not (folded and one.generated)]

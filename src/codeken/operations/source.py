@@ -21,6 +21,8 @@ from codeken.knowledge.mirrors.refs import readable_pages
 from codeken.knowledge.mirrors.syncing import SECONDS_PER_SOURCE, Outcome, sync, sync_all
 from codeken.operations import Group, Page, Param, Session, counted, operation
 
+_NONE = "no sources; `ken source add URI` mirrors one"
+
 Name = Annotated[str, Param("As `ken source list` shows it")]
 
 
@@ -76,7 +78,7 @@ def write_added(source: Source, page: Page) -> None:
 
 def write_sources(result: Sources, page: Page) -> None:
     if not result.sources:
-        page.line("no sources; `ken source add URI` mirrors one")
+        page.line(_NONE)
     page.table((source.cells for source in result.sources), "sources")
     for source in result.sources:
         if source.error:
@@ -96,12 +98,12 @@ def write_shown(result: Shown, page: Page) -> None:
 def write_synced(result: Synced, page: Page) -> None:
     page.items((outcome.sentence for outcome in result.sources), "sources")
     if not result.sources:
-        page.line("no source is due" if page.arguments["stale"] else "no sources; `ken source add` adds one")
+        page.line("no source is due" if page.arguments["stale"] else _NONE)
 
 
 @operation(
     group=Group.KNOWLEDGE,
-    example="ken source add https://example.com/tax.html --as tax --covers shop/cart.py",
+    example="ken source add https://example.com/tax.html --name tax --covers shop/cart.py",
     text=write_added,
     writes=True,
     needs_graph=False,
@@ -110,7 +112,9 @@ def source_add(
     session: Session,
     uri: Annotated[str, Param("A file, a folder, an HTTPS page, or a git URL that may end in #REF:FOLDER")],
     *,
-    as_: Annotated[str | None, Param("Its name; by default, the URI's last part", metavar="NAME")] = None,
+    as_: Annotated[
+        str | None, Param("Its name, if not the URI's last part", flag="--name", metavar="NAME")
+    ] = None,
     covers: Annotated[
         list[str] | None, Param("Code that it documents: a glob, or FILE#SYMBOL", metavar="GLOB")
     ] = None,
@@ -133,7 +137,7 @@ def source_add(
         if problem := Glob(claim.target, CONFIG_NAME, []).problem:
             raise KenError(f'"{claim.written:.200}" in --covers {problem}')
     if config.source.get(name, fields)["uri"] != uri:
-        raise KenError(f"another source is named {name}; pass --as NAME, or run `ken source remove {name}`")
+        raise KenError(f"another source is named {name}; pass --name NAME, or run `ken source remove {name}`")
     copy = Copy(root, name, uri)
     outcome = sync(
         root, config, Mirror(entry, copy, copy.stamp(), True), time.monotonic() + SECONDS_PER_SOURCE

@@ -11,7 +11,15 @@ from codeken.audit.usage import Calls, Failure, Repeat, Succession
 from codeken.core.errors import KenError
 from codeken.core.wording import on_one_line
 from codeken.operations import Group, Limit, Page, Param, Session, Since, counted, operation
-from codeken.operations._accounts import AllProjects, local, moment, none_found, scope_of, selected
+from codeken.operations._accounts import (
+    AllProjects,
+    ThisProject,
+    local,
+    moment,
+    none_found,
+    scope_of,
+    selected,
+)
 from codeken.store import journal
 from codeken.store.state.activity import Entry
 
@@ -129,15 +137,19 @@ def usage(
     *,
     since: Since | None = None,
     tool: Annotated[str, Param("Only this command or tool", metavar="NAME")] | None = None,
-    conversation: Annotated[str, Param("Only the conversations whose id starts so", metavar="ID")]
+    conversation: Annotated[
+        str, Param("Only the conversations whose id starts so", flag="--session", metavar="ID")
+    ]
     | None = None,
     surface: Annotated[Literal["cli", "resident", "mcp", "python", "hook"], Param("Only this surface")]
     | None = None,
     errors: Annotated[bool, Param("Only calls that failed")] = False,
     trace: Annotated[bool, Param("List the latest calls, with arguments and messages")] = False,
-    sessions: Annotated[bool, Param("Add up by conversation")] = False,
-    daily: Annotated[bool, Param("Add up by day")] = False,
+    by: Annotated[Literal["tool", "session", "day"], Param("What to add up by")] = "tool",
+    sessions: Annotated[bool, Param("Add up by conversation", superseded_by="--by session")] = False,
+    daily: Annotated[bool, Param("Add up by day", superseded_by="--by day")] = False,
     all_projects: AllProjects = False,
+    this_project: ThisProject = False,
     clear: Annotated[bool, Param("Delete the records, those of `ken gain` too", is_personal=True)] = False,
     limit: Limit = 50,
 ) -> Usage:
@@ -145,9 +157,12 @@ def usage(
 
     Records stay on this machine for 90 days, and hold no source text. KEN_USAGE=0 stops the recording.
     """
+    sessions, daily = sessions or by == "session", daily or by == "day"
+    if sessions and daily:
+        raise KenError("it adds up by one thing at a time; give --by session or --by day")
     if trace + sessions + daily + clear > 1:
-        raise KenError("--trace, --sessions, --daily and --clear exclude each other; give one of them")
-    selection = selected(session, since, all_projects)
+        raise KenError("--trace, --by and --clear exclude each other; give one of them")
+    selection = selected(session, since, all_projects, this_project)
     if clear:
         if tool or conversation or surface or errors:
             raise KenError("--clear can be narrowed by --since alone; leave the other filters out")

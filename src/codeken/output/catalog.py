@@ -95,7 +95,7 @@ class Catalog:
             return usable[0]
         if files:
             raise KenError(f"the filter {files[0].path} is not trusted; read it, then run `ken trust`")
-        hint = did_you_mean(name, [file.name for file in self.files], "`ken filter list` shows them")
+        hint = did_you_mean(name, [file.name for file in self.files], "`ken filter list` lists them")
         raise NotFoundError(f'there is no filter "{name:.40}"; {hint}')
 
     def is_trusted(self, file: FilterFile) -> bool:

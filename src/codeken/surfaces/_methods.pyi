@@ -1016,6 +1016,7 @@ class Methods:
         self,
         *,
         since: str | None = None,
+        all_projects: bool = False,
         this_project: bool = False,
         limit: int = 100,
     ) -> dict[str, Any]:
@@ -1034,6 +1035,7 @@ class Methods:
         self,
         *,
         since: str | None = None,
+        all_projects: bool = False,
         this_project: bool = False,
         reveal: bool = False,
         limit: int = 100,
@@ -1045,6 +1047,7 @@ class Methods:
         *,
         since: str = "7d",
         all_projects: bool = False,
+        this_project: bool = False,
         limit: int = 10,
     ) -> dict[str, Any]:
         """Review recent conversations: how agents are wired, their use of the cache, and the largest wastes."""
@@ -1066,6 +1069,7 @@ class Methods:
         since: str | None = None,
         agent: Literal["claude", "codex", "gemini", "opencode"] | None = None,
         all_projects: bool = False,
+        this_project: bool = False,
         statusline: bool = False,
         limit: int = 100,
     ) -> dict[str, Any]:
@@ -1076,6 +1080,7 @@ class Methods:
         *,
         since: str = "30d",
         all_projects: bool = False,
+        this_project: bool = False,
         limit: int = 15,
     ) -> dict[str, Any]:
         """Try today's filters on the output of agents' past commands, and list the costliest that have none."""
@@ -1085,6 +1090,7 @@ class Methods:
         *,
         since: str = "30d",
         all_projects: bool = False,
+        this_project: bool = False,
         limit: int = 20,
     ) -> dict[str, Any]:
         """Report the tokens that outlines, the ledger and filters removed, less what was fetched again."""
@@ -1108,9 +1114,11 @@ class Methods:
         surface: Literal["cli", "resident", "mcp", "python", "hook"] | None = None,
         errors: bool = False,
         trace: bool = False,
+        by: Literal["tool", "session", "day"] = "tool",
         sessions: bool = False,
         daily: bool = False,
         all_projects: bool = False,
+        this_project: bool = False,
         clear: bool = False,
         limit: int = 50,
     ) -> dict[str, Any]:

@@ -78,8 +78,8 @@ def keys_waiting_for_trust(root: Path, config: Config) -> list[str]:
 def mirror_named(root: Path, config: Config, name: str) -> Mirror:
     by_name = {mirror.entry.name: mirror for mirror in mirrors(root, config)}
     if name not in by_name:
-        hint = did_you_mean(name, by_name, "`ken source list` names them")
-        raise NotFoundError(f'no source "{name:.80}"; {hint}')
+        hint = did_you_mean(name, by_name, "`ken source list` lists them")
+        raise NotFoundError(f'there is no source "{name:.80}"; {hint}')
     return by_name[name]
 
 

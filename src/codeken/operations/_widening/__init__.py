@@ -38,6 +38,11 @@ def widened(
     scope = {flag.name: flag.checked(given[flag.name], flag.label) for flag in flags if given.get(flag.name)}
     own = {name: value for name, value in given.items() if all(name != flag.name for flag in flags)}
     needs_others = any(own.get(name) for name, item in operation.parameters.items() if item.declared.widens)
+    if scope and "all_projects" in operation.parameters:
+        raise KenError(
+            f"`ken {operation.command}` knows no workspace; "
+            f"leave out --{next(iter(scope))}, and use --all-projects or --root"
+        )
     if scope and not operation.can_be_widened:
         raise KenError(
             f"`ken {operation.command}` works on one repository at a time; "

@@ -23,8 +23,10 @@ from codeken.surfaces.cli.terminal import ProgressBar, harmless, print_lines
 
 def warm_command(words: list[str], folder: Path, root: Path) -> tuple[Operation, dict[str, Any]] | None:
     """A command that a resident may run for another process: one that any agent may, and that only reads."""
+    if not {"--help", "-h", "--version", "-"}.isdisjoint(words):
+        return None
     operation, words = split_command(words)
-    if operation is None or not {"--help", "-h", "--version", "-"}.isdisjoint(words):
+    if operation is None:
         return None
     if Surface.MCP not in operation.surfaces or operation.writes or not operation.needs_graph:
         return None

@@ -24,6 +24,8 @@ _SERVERS = {
     "ui": "web",
     "quiz": "quiz",
 }
+_SAME_VERB = {"rm": "remove", "remove": "rm"}
+_LISTING = ("config", "models")
 
 ROOT = parameter(
     "root", Annotated[str, Param("The repository; by default the one around this folder", metavar="DIR")]
@@ -45,6 +47,14 @@ def commands_named(first_word: str) -> dict[str, Operation]:
     """A command and its subcommands, by operation name."""
     own = {first_word: _server(first_word)} if first_word in _SERVERS else {}
     return own | operations_in(first_word, Surface.CLI)
+
+
+def subcommand_named(commands: dict[str, Operation], first_word: str, word: str) -> Operation | None:
+    """`rm` and `remove` stand for each other, and `list` for a first word that lists by itself."""
+    if word == "list" and first_word in _LISTING:
+        return commands[first_word]
+    other = _SAME_VERB.get(word, word)
+    return commands.get(f"{first_word}_{word}") or commands.get(f"{first_word}_{other}")
 
 
 def all_commands() -> list[Operation]:

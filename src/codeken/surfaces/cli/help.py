@@ -16,6 +16,11 @@ from codeken.surfaces.cli.commands import (
 )
 from codeken.surfaces.wrapping import FLAGS
 
+# It stands near the end, since the list before it is longer than a screen.
+_START = (
+    "To start: `ken init` wires in your agents, `ken map` shows the code, `ken ask QUESTION` picks a command."
+)
+
 
 def overview() -> list[Line]:
     page = Page()
@@ -27,14 +32,28 @@ def overview() -> list[Line]:
         members = [command for command in commands if command.group is group]
         if members:
             page.heading(f"\n{group.value}")
-        for command in members:
-            page.line(f"  {command.command:{width}}  {command.summary}")
-            page.note(f"  {'':{width}}    {command.example}")
+        _write_commands(page, members, width)
     _write_parameters(page, "Every command takes", list(COMMON_FLAGS))
     _write_parameters(page, "Those that read a repository take", list(SCOPE_FLAGS))
     page.line("\nExit codes: 0 done, 1 a negative answer, 2 misuse or failure.")
+    page.line(_START)
     page.line("`ken COMMAND --help` explains one command; `ken --version` prints the version.")
     return page.fitted(None)
+
+
+def family_help(first_word: str) -> list[Line]:
+    page = Page()
+    page.line(f"usage: ken {first_word} COMMAND [ARGUMENTS]\n")
+    commands = list(commands_named(first_word).values())
+    _write_commands(page, commands, max(len(command.command) for command in commands))
+    page.line(f"\n`ken {first_word} COMMAND --help` explains one command.")
+    return page.fitted(None)
+
+
+def _write_commands(page: Page, commands: list[Operation], width: int) -> None:
+    for command in commands:
+        page.line(f"  {command.command:{width}}  {command.summary}")
+        page.note(f"  {'':{width}}    {command.example}")
 
 
 def command_help(operation: Operation) -> list[Line]:
@@ -42,7 +61,7 @@ def command_help(operation: Operation) -> list[Line]:
     page.line(f"usage: {usage(operation)}\n\n{operation.summary}")
     if operation.details:
         page.line(f"\n{operation.details}")
-    _write_parameters(page, "Arguments", list(operation.parameters.values()))
+    _write_parameters(page, "Arguments", operation.documented_parameters)
     common = [flag for flag in common_flags_of(operation) if _has_effect(flag, operation)]
     _write_parameters(page, "Common flags", common)
     page.heading("\nExample")
@@ -62,7 +81,7 @@ def _has_effect(flag: Parameter, operation: Operation) -> bool:
 
 def usage(operation: Operation) -> str:
     words = ["ken", operation.command]
-    for item in operation.parameters.values():
+    for item in operation.documented_parameters:
         words.append(spelling(item) if item.required else f"[{spelling(item)}]")
     return " ".join(words)
 

@@ -12,7 +12,18 @@ from codeken.core.suggest import did_you_mean
 from codeken.operations import Operation
 from codeken.operations._parameters import Parameter
 from codeken.operations._widening import SCOPE_FLAGS
-from codeken.surfaces.cli.commands import COMMON_FLAGS, command_names, commands_named, common_flags_of
+from codeken.surfaces.cli.commands import (
+    COMMON_FLAGS,
+    all_commands,
+    command_names,
+    commands_named,
+    common_flags_of,
+    subcommand_named,
+)
+
+# What other tools call a command. The nearest spelling would mislead.
+_ELSEWHERE = {"search": "find or grep", "install": "init", "version": "--version", "serve": "mcp or ui"}
+_MOST_SUGGESTED = 3
 
 
 class _Parser(argparse.ArgumentParser):
@@ -22,7 +33,7 @@ class _Parser(argparse.ArgumentParser):
         super().__init__(f"ken {command}", formatter_class=formatter, add_help=False, allow_abbrev=False)
 
     def error(self, message: str) -> NoReturn:
-        problem = re.sub(r"^argument (\S+): expected one argument", r"\1 needs a value", message)
+        problem = re.sub(r"^argument ([^\s/]+)\S*: expected one argument", r"\1 needs a value", message)
         raise KenError(f"{problem}; see `{self.prog} --help`")
 
 
@@ -38,21 +49,38 @@ def split_command(words: list[str]) -> tuple[Operation | None, list[str]]:
         raise KenError(f"unknown flag {name}; {did_you_mean(name, known, 'put it after the command')}")
     commands = commands_named(name)
     if not commands:
-        hint = did_you_mean(name, command_names(), "`ken --help` lists the commands")
-        raise KenError(f'unknown command "{name}"; {hint}')
+        raise KenError(f'unknown command "{name}"; {_meant_by(name)}')
 
     position = _skip_common_flags(words, position)
     word = words[position] if position < len(words) else ""
-    if subcommand := commands.get(f"{name}_{word}"):
+    if subcommand := subcommand_named(commands, name, word):
         return subcommand, words[:position] + words[position + 1 :]
     subcommands = [key.partition("_")[2] for key in commands if key != name]
     takes_words = name in commands and any(item.positional for item in commands[name].parameters.values())
     if subcommands and not takes_words and word and not word.startswith("-"):
-        hint = did_you_mean(word, subcommands, f"use one of {', '.join(subcommands)}")
+        bare = f"bare `ken {name}`, or " if name in commands else ""
+        hint = did_you_mean(word, subcommands, f"use {bare}one of {', '.join(subcommands)}", cutoff=0.7)
         raise KenError(f'unknown command "{name} {word}"; {hint}')
-    if name not in commands:
-        raise KenError(f"{name} needs a subcommand; use one of {', '.join(subcommands)}")
-    return commands[name], words
+    if operation := commands.get(name) or commands.get(f"{name}_list"):
+        return operation, words
+    raise KenError(f"{name} needs a subcommand; use one of {', '.join(subcommands)}")
+
+
+def _meant_by(word: str) -> str:
+    if word in _ELSEWHERE:
+        return f"did you mean {_ELSEWHERE[word]}?"
+    whole = [one.command for one in all_commands() if one.command.endswith(f" {word}")]
+    if 0 < len(whole) <= _MOST_SUGGESTED:
+        return f"did you mean {' or '.join(whole)}?"
+    return did_you_mean(word, command_names(), "`ken --help` lists the commands", cutoff=0.7)
+
+
+def family_named(words: list[str]) -> str | None:
+    """The word that several commands start with, if it is given alone and is no command itself."""
+    position = _skip_common_flags(words, 0)
+    name, *rest = [word for word in words[position:] if word not in ("-h", "--help")] or [""]
+    commands = commands_named(name)
+    return name if commands and name not in commands and _skip_common_flags(rest, 0) >= len(rest) else None
 
 
 def _skip_common_flags(words: list[str], position: int) -> int:
@@ -81,17 +109,17 @@ def parse_arguments(operation: Operation, words: list[str]) -> dict[str, Any]:
         if re.fullmatch(r"--?[A-Za-z][\w-]*(=.*)?", word):
             name = word.partition("=")[0]
             otherwise = f"see `{parser.prog} --help`, or put `--` before a value that starts with a dash"
-            hint = did_you_mean(name, [flag.label for flag in flags], otherwise, cutoff=0.7)
+            known = [flag.label for flag in flags if not flag.declared.superseded_by]
+            hint = did_you_mean(name, known, otherwise, cutoff=0.7)
             raise KenError(f"{operation.command} has no flag {name}; {hint}")
     return vars(namespace) | _positionals(operation, values + words[len(head) + 1 :])
 
 
 def _add_flag(parser: argparse.ArgumentParser, flag: Parameter) -> None:
-    names = [flag.label, *filter(None, [flag.declared.short])]
     if flag.kind is bool:
-        parser.add_argument(*names, dest=flag.name, action="store_const", const=not flag.default)
+        parser.add_argument(*flag.flags, dest=flag.name, action="store_const", const=not flag.default)
     else:
-        parser.add_argument(*names, dest=flag.name, action="append" if flag.many else "store")
+        parser.add_argument(*flag.flags, dest=flag.name, action="append" if flag.many else "store")
 
 
 def _positionals(operation: Operation, values: list[str]) -> dict[str, object]:

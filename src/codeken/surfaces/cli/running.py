@@ -8,16 +8,21 @@ from pathlib import Path
 
 from codeken.operations import Session, Surface
 from codeken.surfaces.cli.command import Command
-from codeken.surfaces.cli.parsing import before_separator, parse_arguments, split_command
+from codeken.surfaces.cli.parsing import before_separator, family_named, parse_arguments, split_command
 from codeken.surfaces.cli.terminal import ProgressBar, print_lines
 
 
 def run(words: list[str]) -> int:
     if words[:1] == ["help"]:
         words = [*words[1:], "--help"]
-    operation, words = split_command(words)
     flags = before_separator(words)
     wants_help = "--help" in flags or "-h" in flags
+    if wants_help and (family := family_named(words)):
+        from codeken.surfaces.cli.help import family_help
+
+        print_lines(family_help(family), sys.stdout, sys.stderr)
+        return 0
+    operation, words = split_command(words)
     if operation is None or operation.name == "dashboard":
         from codeken.surfaces.dashboard.command import dashboard, has_a_screen
 

@@ -12,7 +12,13 @@ from typing import TYPE_CHECKING, NamedTuple
 from codeken.core.errors import KenError
 from codeken.operations import Operation, Session, Surface
 from codeken.operations._parameters import Parameter
-from codeken.surfaces.cli.commands import COMMON_FLAGS, command_names, commands_named, common_flags_of
+from codeken.surfaces.cli.commands import (
+    COMMON_FLAGS,
+    command_names,
+    commands_named,
+    common_flags_of,
+    subcommand_named,
+)
 
 if TYPE_CHECKING:
     from codeken.store.graph import Graph
@@ -47,7 +53,7 @@ def choices(before: list[str], typed: str) -> Iterator[Choice]:
         return
     name, *rest = operands
     commands = commands_named(name)
-    subcommand = commands.get(f"{name}_{rest[0]}") if rest else None
+    subcommand = subcommand_named(commands, name, rest[0]) if rest else None
     if not rest:
         yield from (
             Choice(key.partition("_")[2], one.summary) for key, one in commands.items() if key != name
@@ -83,7 +89,7 @@ def _arguments(operation: Operation, before: list[str], typed: str) -> Iterator[
 
 
 def _by_label(flags: list[Parameter]) -> dict[str, Parameter]:
-    return {label: flag for flag in flags for label in (flag.label, flag.declared.short) if label}
+    return {label: flag for flag in flags for label in flag.flags}
 
 
 def _read(words: list[str], flags: dict[str, Parameter]) -> tuple[list[str], Parameter | None]:
@@ -99,7 +105,7 @@ def _read(words: list[str], flags: dict[str, Parameter]) -> tuple[list[str], Par
 
 
 def _flags(flags: list[Parameter]) -> Iterator[Choice]:
-    yield from (Choice(flag.label, flag.declared.help) for flag in flags)
+    yield from (Choice(flag.label, flag.declared.help) for flag in flags if not flag.declared.superseded_by)
     yield Choice("--help", "Explain the command")
 
 
