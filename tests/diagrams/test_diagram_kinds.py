@@ -1,4 +1,5 @@
 import random
+import re
 
 import pytest
 
@@ -74,6 +75,7 @@ def test_many_callers_are_drawn_as_groups_that_expand_to_all_of_them(repo):
             break
         flags += [word for group in groups for word in ("--expand", group)]
     assert len(nodes) == 61
+    assert repo.ken("graph", "calls", "hub", "--limit", "100", *flags).err == ""
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -150,6 +152,22 @@ def test_the_timeline_counts_commits_by_period(repo, monkeypatch):
 def test_an_empty_folder_has_nothing_to_draw(folder):
     for kind in ("overview", "imports", "calls", "classes", "docs", "flow", "around"):
         assert "nothing to draw" in folder.ken("graph", kind).out
+        assert re.fullmatch("nothing to draw: .+", *folder.json("graph", kind)["notes"])
+
+
+def test_a_flow_without_calls_says_why(repo):
+    repo.write("a.py", "def lone(): ...\n")
+    assert "no entry point or route" in repo.ken("graph", "flow").out
+    assert repo.json("graph", "flow", "lone")["notes"] == ["no proven calls into the repository"]
+
+
+@pytest.mark.parametrize("question", ["overview", "matrix", "calls checkout"])
+def test_a_name_that_opens_or_closes_nothing_is_pointed_out(town, question):
+    for flag in ("--expand", "--collapse"):
+        run = town.ken("graph", *question.split(), flag, "nope")
+        assert run.out == town.ken("graph", *question.split()).out
+        assert f'{flag} "nope" names no folder or group' in run.err
+    assert town.ken("graph", "--expand", "town/base", "--collapse", "town/web/").err == ""
 
 
 def test_a_bad_question_gets_a_reason(town):

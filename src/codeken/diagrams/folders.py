@@ -89,6 +89,13 @@ class Folders:
             for entry in asked:
                 entry.inside = self._entries(entry, entry.id)
 
+    def names(self) -> set[str]:
+        """All that may be asked for: each file, each folder above one, and each folder's rest."""
+        folders = {
+            path[: place + 1] for path in self._weights for place, char in enumerate(path) if char == "/"
+        }
+        return {*self._weights, *folders, *(folder + REST for folder in ("", *folders))}
+
     def weight(self, entry: Entry) -> float:
         return sum(self._weights[path] for path in entry.files)
 

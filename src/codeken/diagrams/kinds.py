@@ -22,6 +22,11 @@ Kind = Literal["overview", "imports", "calls", "classes", "docs", "impact", "flo
 
 _EVERY_LEVEL = 100
 _USUAL_KINDS = ("calls", "imports", "inherits")
+_WHY_EMPTY = {
+    "calls": "no function there calls another",
+    "classes": "there is no class there",
+    "flow": "no entry point or route was found; name a start, as in `ken graph flow NAME`",
+}
 
 
 def diagram_of(repository: Repository, kind: Kind, request: Request) -> Diagram:
@@ -32,6 +37,8 @@ def diagram_of(repository: Repository, kind: Kind, request: Request) -> Diagram:
     if request.base and request.ref and kind == "impact":
         raise KenError("`ken graph impact` takes either a REF or --base")
     diagram = _unfolded(repository, kind, request)
+    if not diagram.nodes and not diagram.notes:
+        diagram.notes.append(f"nothing to draw: {_WHY_EMPTY.get(kind, 'there is no source file')}")
     fold(diagram)
     return diagram
 

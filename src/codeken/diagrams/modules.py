@@ -49,6 +49,8 @@ class Modules:
         else:
             folders.open_by_weight(request.limit)
         folders.open_as_asked()
+        if request.expand or request.collapse:
+            request.met.update(folders.names())
         self._root = folders.root
         ranked = sorted(folders.root.closed(), key=lambda entry: -folders.weight(entry))
         self._shown = {entry.id: entry for entry in ranked[: request.limit]}

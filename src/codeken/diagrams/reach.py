@@ -102,6 +102,8 @@ def flow_diagram(repository: Repository, request: Request) -> Diagram:
     diagram = spread(title, seeds[:_MOST_STARTS], step, ["out"], depth, request)
     if outside := sum(node.kind == ROUTE and node.id not in handlers for node in diagram.nodes):
         diagram.notes.append(f"{counted(outside, 'route')} with a handler outside the repository")
+    if seeds and not diagram.edges and not diagram.left_out and not outside:
+        diagram.notes.append("no proven calls into the repository")
     if len(seeds) > _MOST_STARTS:
         diagram.notes.append(f"{_MOST_STARTS} of {len(seeds):,} starts are drawn; name another to see it")
     return diagram

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True)
@@ -20,3 +20,8 @@ class Request:
     """The full id of the commit to draw, in place of the work tree."""
     base: str | None = None
     """The full id of the commit to compare with."""
+    met: set[str] = field(default_factory=set, compare=False)
+    """Drawing adds the folders, files and groups that it could open or close. Copies share it."""
+
+    def unmet(self, names: Sequence[str]) -> list[str]:
+        return [name for name in dict.fromkeys(names) if self.met.isdisjoint({name, f"{name}/"})]

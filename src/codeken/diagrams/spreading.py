@@ -52,7 +52,7 @@ def spread(
             found = step(near, side)
             known = [one for one in found if one.node.id in nodes]
             new = [one for one in found if one.node.id not in nodes]
-            for one in (*known, *_grouped(new, f"{near.id} {side}", fan, request.expand)):
+            for one in (*known, *_grouped(new, f"{near.id} {side}", fan, request)):
                 if one.node.id not in nodes and len(nodes) >= request.limit:
                     left_out[one.node.id] = one.node.size
                     continue
@@ -66,7 +66,7 @@ def spread(
     return Diagram(title, list(nodes.values()), list(edges.values()), sum(left_out.values()))
 
 
-def _grouped(found: list[Neighbour], owner: str, fan: _Fan, expand: Sequence[str]) -> Iterator[Neighbour]:
+def _grouped(found: list[Neighbour], owner: str, fan: _Fan, request: Request) -> Iterator[Neighbour]:
     """The first few by name, and the others by where they lie."""
     # A group of two would save nothing.
     if len(found) <= sum(fan) + 1:
@@ -75,8 +75,9 @@ def _grouped(found: list[Neighbour], owner: str, fan: _Fan, expand: Sequence[str
     yield from found[: fan.named]
     for place, members in _by_place(found[fan.named :], fan.groups).items():
         identifier = f"{owner} {place or '*'}"
-        if len(members) == 1 or identifier in expand:
-            yield from _grouped(members, identifier, _IN_A_GROUP, expand)
+        request.met.add(identifier)
+        if len(members) == 1 or identifier in request.expand:
+            yield from _grouped(members, identifier, _IN_A_GROUP, request)
             continue
         size = len({member.node.id for member in members})
         group = Node(identifier, f"{size:,} more", GROUP, detail=place, size=size, can_expand=True)

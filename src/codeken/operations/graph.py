@@ -114,6 +114,7 @@ def graph(
         return diagram
 
     diagram = within_budget(drawn, request, format, None if is_for_a_file else budget)
+    _warn_of_unmet(session, request)
     contents = Contents(diagram, session.root.name)
     if history:
         contents.timeline = timeline_of(repository, History.required(repository))
@@ -151,7 +152,9 @@ def graph_matrix(
 ) -> Matrix:
     """Count how much each folder or file uses each other one, with users above what they use."""
     request = Request(folder, limit, depth, _kinds(kinds), expand or (), collapse or (), tests)
-    return matrix_of(session.repository, request)
+    matrix = matrix_of(session.repository, request)
+    _warn_of_unmet(session, request)
+    return matrix
 
 
 def write_sites(result: Sites, page: Page) -> None:
@@ -205,6 +208,15 @@ def write_timeline(result: Timeline, page: Page) -> None:
 def graph_timeline(session: Session, *, path: PathGlob | None = None) -> Timeline:
     """Count commits, authors and lines by day, week, month or year, as suits the age of the history."""
     return timeline_of(session.repository, History.required(session.repository), path)
+
+
+def _warn_of_unmet(session: Session, request: Request) -> None:
+    """It is no refusal, since a page that follows edits goes on naming what has just gone."""
+    if session.surface is Surface.WEB:
+        return
+    for flag, names in (("--expand", request.expand), ("--collapse", request.collapse)):
+        for name in request.unmet(names):
+            session.warn(f'{flag} "{name:.200}" names no folder or group here; --json gives the id of each')
 
 
 def _kinds(written: str | None) -> list[str]:

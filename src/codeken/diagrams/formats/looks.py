@@ -50,7 +50,7 @@ def label_of(edge: Edge, diagram: Diagram) -> str:
 
 def caveats(diagram: Diagram) -> list[str]:
     cut = [f"{counted(diagram.left_out, 'more node')} left out; raise --limit"] if diagram.left_out else []
-    return [*cut, *diagram.notes] or ([] if diagram.nodes else ["nothing to draw"])
+    return [*cut, *diagram.notes]
 
 
 def printable(text: str) -> str:

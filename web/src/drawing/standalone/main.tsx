@@ -68,7 +68,7 @@ function Viewer({ diagram, repository, timeline, frames }: Contents) {
           onActivate={(node) => node.url && open(node.url, "_blank", "noreferrer")}
         />
       ) : (
-        <p>There is nothing to draw. {shown.notes.join("; ")}</p>
+        <p>{shown.notes.join("; ")}</p>
       )}
     </main>
   );
