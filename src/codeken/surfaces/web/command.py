@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from importlib.util import find_spec
 from typing import Annotated
 
 import msgspec
 
-from codeken.core.errors import KenError
 from codeken.operations import Group, Page, Param, Session, Surface, operation
 
 
@@ -53,8 +51,6 @@ def ui(
     It listens on 127.0.0.1 alone, at --port, or else at $PORT, or else at 5360 or the next free port. Every
     call of its API needs the token in the address that it prints.
     """
-    if any(find_spec(name) is None for name in ("starlette", "sse_starlette", "uvicorn")):
-        raise KenError("the web UI needs an extra; install it with: pip install 'codeken[ui]'")
     from codeken.core.platforms.desktop import open_on_desktop
     from codeken.core.ui_address import token_of
     from codeken.federation.members import Wanted
