@@ -39,6 +39,12 @@ def test_refs_name_their_repository(mirrors, money):
     assert money.json("find", "groat", "--sources")["sources"][0]["ref"] == "@source:spec/spec.txt:1"
 
 
+def test_a_refusal_names_the_repository_of_a_source(mirrors, money):
+    for command, rest in [("show", "/nope"), ("show", "#Nope"), ("show", ":99"), ("docs", "")]:
+        message = money.ken(command, f"till:@source:spec{rest}").err
+        assert message.count("till:@source:spec") == message.count("@source:") == 1, message
+
+
 def test_context_asks_a_repository_for_its_sources_alone(mirrors, folder):
     answer = folder.json("context", "negate unused_anywhere, groat farthing", "--sources", "--budget", 800)
     assert "unused_anywhere" in answer["text"]

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
 import msgspec
 
+from codeken.core.config.remote_sources import SOURCE_SCOPE
 from codeken.core.errors import KenError, NotFoundError
 
 _LISTED_CANDIDATES = 10
@@ -41,6 +43,11 @@ def candidate_lines(candidates: list[Candidate]) -> list[str]:
     if rest := len(candidates) - len(lines):
         lines.append(f"... {rest:,} more; --json lists them all")
     return lines
+
+
+def with_repository(message: str, name: str) -> str:
+    """A ref to a source in a repository's message is one that works from outside that repository."""
+    return re.sub(rf"(?<![^\s`]){SOURCE_SCOPE}:", lambda ref: f"{name}:{ref[0]}", message)
 
 
 def why_none(refusals: Mapping[str, KenError], unavailable: Iterable[Unavailable]) -> KenError:

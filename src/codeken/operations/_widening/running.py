@@ -23,7 +23,7 @@ from codeken.operations._session import Session
 from codeken.operations._sources import has_sources
 from codeken.operations._vocabulary import SMALLEST_BUDGET
 from codeken.operations._widening.merging import Answer, Merged, heading_of, write_unavailable
-from codeken.operations._widening.refusals import Unavailable, candidates_in, why_none
+from codeken.operations._widening.refusals import Unavailable, candidates_in, why_none, with_repository
 
 T = TypeVar("T")
 
@@ -199,6 +199,9 @@ class Widening:
         session.ref_prefix = f"{member.name}:"
         try:
             answer: Answer = session.run(self._narrow, given, partial(Answer, member))
+        except KenError as error:
+            error.args = (with_repository(str(error), member.name),)
+            raise
         finally:
             session.ref_prefix = ""
         return answer
