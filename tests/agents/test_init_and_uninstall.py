@@ -119,6 +119,14 @@ def test_a_clone_without_the_receipt_can_uninstall(shop, tmp_path, monkeypatch):
     assert settings(shop.root) == before
 
 
+@pytest.mark.parametrize("flags", [[], ["--user"]])
+def test_uninstall_says_that_a_push_still_waits(shop, flags):
+    hint = " ".join(["`ken quiz uninstall", *flags]) + "` removes them"
+    assert hint not in shop.ken("uninstall", *flags).out
+    shop.ken("quiz", "install", *flags)
+    assert hint in shop.ken("uninstall", *flags).out
+
+
 def test_what_the_user_added_in_between_stays(shop):
     shop.ken("init", "--agent", "claude,codex,cursor,fx")
     own = {"type": "command", "command": "lint"}

@@ -88,6 +88,12 @@ def test_a_filter_fits_every_command_that_was_recorded_for_it(repo, own, tool, n
     assert ("good" in (own / f"{name}.toml").read_text()) == (name == "shipping")
 
 
+@pytest.mark.parametrize("flag", ["--scope=project", "--repository"])
+def test_a_filter_is_recorded_for_the_project(repo, tool, flag):
+    repo.ken("filter", "record", "deploy", flag, "--", tool("deploy", "print('done')"))
+    assert "done" in repo.read(".ken-filters/deploy.toml")
+
+
 def test_texts_that_must_show_are_recorded_as_the_output_is(repo, own, tool):
     token = "ghp_" + "a1B2" * 9
     program = tool("deploy", f"print(os.getcwd() + '/\\x1b[1mapp.yaml\\x1b[0m:12', '{token}')")

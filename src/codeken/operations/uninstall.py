@@ -9,6 +9,7 @@ from codeken.agents.adapters import AGENTS
 from codeken.agents.setup import survey
 from codeken.agents.setup.pieces import Place
 from codeken.agents.setup.plans import FileChange, Plan
+from codeken.core.git import Git
 from codeken.operations import Group, Page, Session, operation
 from codeken.operations._wiring import (
     Agents,
@@ -22,6 +23,8 @@ from codeken.operations._wiring import (
     place_of,
     write_changes,
 )
+from codeken.quiz.hooks import folders
+from codeken.quiz.hooks.scripts import OURS
 
 # The user's own data, and what took long or cost money to fetch.
 _WORTH_KEEPING = ("state.db", "vectors.db", "github.db")
@@ -32,6 +35,8 @@ class Uninstalled(msgspec.Struct, frozen=True):
     """Those that were wired."""
     files: list[FileChange]
     dry_run: bool
+    has_checkpoint: bool = False
+    """The git hooks of `ken quiz install` are there, and stay."""
 
 
 def write_uninstalled(result: Uninstalled, page: Page) -> None:
@@ -39,6 +44,9 @@ def write_uninstalled(result: Uninstalled, page: Page) -> None:
     if not result.files:
         elsewhere = "" if page.arguments["user"] else "; --user looks in your own settings"
         page.line(f"nothing of ken's to take out{elsewhere}")
+    if result.has_checkpoint:
+        command = "ken quiz uninstall" + " --user" * page.arguments["user"]
+        page.note(f"the git hooks that make a push wait stay; `{command}` removes them")
 
 
 @operation(
@@ -67,7 +75,22 @@ def uninstall(
         if index_folder:
             shutil.rmtree(index_folder)
         plan.apply()
-    return Uninstalled([name for name in wired if name in agents], plan.changes, dry_run)
+    return Uninstalled(
+        [name for name in wired if name in agents],
+        plan.changes,
+        dry_run,
+        not agent and _has_checkpoint(place),
+    )
+
+
+def _has_checkpoint(place: Place) -> bool:
+    if place.root is None:
+        hooks = {folders.users_folder()}
+    elif git := Git.at(place.root):
+        hooks = {folders.active_folder(git), folders.own_folder(git)} - {folders.users_folder()}
+    else:
+        return False
+    return any(folders.is_ours(folders.place_in(folder, name)) for folder in hooks for name in OURS)
 
 
 def _planned(place: Place, agents: list[str], is_last: bool) -> tuple[Plan, Path | None]:
