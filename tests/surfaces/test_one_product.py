@@ -85,6 +85,10 @@ def test_help_shows_only_the_usual_spelling(folder):
     assert shown.isdisjoint({"--conversation", "--sessions", "--daily"})
 
 
+def test_usage_puts_kens_flags_before_another_program(folder):
+    assert folder.ken("run", "--help").out.partition("\n")[0].endswith("[--session ID] -- CMD...")
+
+
 @pytest.mark.parametrize("family", FAMILIES)
 def test_a_first_words_help_names_all_its_commands(folder, family):
     run = folder.ken(family, "--help")

@@ -16,6 +16,7 @@ from codeken.surfaces.cli.commands import (
 )
 from codeken.surfaces.wrapping import FLAGS
 
+_PROGRAM = "CMD"
 # It stands near the end, since the list before it is longer than a screen.
 _START = (
     "To start: `ken init` wires in your agents, `ken map` shows the code, `ken ask QUESTION` picks a command."
@@ -81,8 +82,10 @@ def _has_effect(flag: Parameter, operation: Operation) -> bool:
 
 def usage(operation: Operation) -> str:
     words = ["ken", operation.command]
-    for item in operation.documented_parameters:
-        words.append(spelling(item) if item.required else f"[{spelling(item)}]")
+    # A flag after another program's name would be that program's.
+    for item in sorted(operation.documented_parameters, key=lambda item: item.label == _PROGRAM):
+        written = f"-- {spelling(item)}" if item.label == _PROGRAM else spelling(item)
+        words.append(written if item.required else f"[{written}]")
     return " ".join(words)
 
 
