@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from codeken.index.repository import Repository
     from codeken.quiz.review.asking import Look, Means
 
-Staged = Annotated[bool, Param("Use the staged changes, instead of a push")]
+Staged = Annotated[bool, Param("Use what is staged, instead of a push")]
 Remote = Annotated[str, Param("The remote that the push goes to", metavar="NAME")]
 Branch = Annotated[str, Param("The branch that the push goes to", metavar="NAME")]
 

@@ -17,7 +17,7 @@ Since = Annotated[str, Param("Only since a date, or an age such as 30d", metavar
 Diff = Annotated[bool, Param("Use the uncommitted changes")]
 Lines = Annotated[str, Param("Only these, such as 30-60, 200- or 7", metavar="RANGE")]
 Tests = Annotated[bool, Param("Include tests")]
-Staged = Annotated[bool, Param("Use the staged changes")]
+Staged = Annotated[bool, Param("Use what is staged")]
 Via = Annotated[str, Param("The route to a model, if not the default", metavar="ROUTE", spends=True)]
 Jobs = Annotated[int, Param("Worker processes; 0 is one per core", minimum=0, maximum=256, setting="jobs")]
 Conversation = Annotated[
