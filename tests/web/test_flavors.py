@@ -36,6 +36,7 @@ def test_each_package_of_a_monorepo_has_its_own(folder):
         ("Pipfile", '[packages]\ndjango = "*"', "django", None),
         ("setup.py", 'setup(install_requires=["a[b]", "flask>=2"], name="django")', "flask", ">=2"),
         ("setup.cfg", "[options]\ninstall_requires =\n    flask>=2\n[other]\ndjango = 1\n", "flask", ">=2"),
+        ("setup.cfg", "[options]\nInstall_Requires: flask>=2\n", "flask", ">=2"),
         ("build.gradle", "plugins { id 'org.springframework.boot' version '3.3.0' }", "spring", "3.3.0"),
         (
             "pom.xml",

@@ -150,7 +150,7 @@ def _text(place: Place, path: Path) -> str:
     """Empty for a file that leaves the repository, or holds credentials."""
     try:
         is_secret = is_credential_file(path.resolve().as_posix().lstrip("/"))
-        return "" if is_secret else files.read(place, path).text.replace("\r\n", "\n")
+        return "" if is_secret else files.clean_text(place, path)
     except (UneditableError, OSError, RuntimeError):
         return ""
 

@@ -15,8 +15,7 @@ from pathlib import Path
 from typing import Any
 
 from codeken.agents.events import Event
-from codeken.agents.setup.jsonc import Document, has_no_value
-from codeken.agents.setup.pieces import UneditableError
+from codeken.core import jsonc
 from codeken.core.errors import KenError
 from codeken.core.settings_files import read_settings_file
 
@@ -51,7 +50,7 @@ def permissions_of(event: Event, root: Path, folder: str) -> Permissions | None:
     projects = [place for place in (here, *here.parents) if place.is_relative_to(root)][::-1] or [root]
     try:
         return _READERS[event.agent](event, projects)
-    except (KenError, UneditableError, OSError, ValueError, LookupError, TypeError, AttributeError):
+    except (KenError, RecursionError, OSError, ValueError, LookupError, TypeError, AttributeError):
         return None
 
 
@@ -168,8 +167,7 @@ def _home(variable: str, in_home: str) -> Path:
 
 
 def _json(path: Path) -> dict[str, Any]:
-    text = read_settings_file(path)
-    return {} if has_no_value(text) else dict(Document(text).get(()))
+    return dict(jsonc.loads(read_settings_file(path)))
 
 
 _READERS: dict[str, Callable[[Event, list[Path]], Permissions]] = {

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import re
-import tomllib
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -13,10 +12,10 @@ from codeken.agents.adapters import AGENTS, adapter
 from codeken.agents.adapters._fields import object_of, text_of, texts_of
 from codeken.agents.setup import files
 from codeken.agents.setup.json_pieces import JsonServer
-from codeken.agents.setup.jsonc import Document, has_no_value
 from codeken.agents.setup.pieces import SERVER_COMMAND, Place, UneditableError
 from codeken.agents.setup.toml_pieces import TomlServer
-from codeken.core.text import decode
+from codeken.core import jsonc
+from codeken.core.toml_text import toml_table
 
 _TOML_SECTION = "mcp_servers"
 _VARIABLE = re.compile(r"\$\{(?:env:)?(\w+)(?::-([^}]*))?\}|\{env:(\w+)\}")
@@ -58,12 +57,11 @@ def server_files(root: Path) -> list[Path]:
 
 
 def _listed(place: Place, piece: JsonServer | TomlServer, root: Path | None) -> Iterator[Server]:
-    file = files.read(place, piece.path)
-    text = (decode(file.target.read_bytes()) or "") if file.exists else ""
+    text = files.clean_text(place, piece.path)
     if isinstance(piece, TomlServer):
-        entries = object_of(tomllib.loads(text), _TOML_SECTION)
+        entries = object_of(toml_table(text), _TOML_SECTION)
     else:
-        settings = {} if has_no_value(text) else Document(text).get(())
+        settings = jsonc.loads(text)
         settings = settings if isinstance(settings, dict) else {}
         # Claude Code keeps the user's own servers for one project there too.
         for_project = object_of(object_of(settings, "projects"), str(root)) if place.is_user else {}

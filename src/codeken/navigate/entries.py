@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import posixpath
 import re
+import tomllib
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from typing import Any
 
-import msgspec
-
+from codeken.core import jsonc
 from codeken.core.symbols import FILE_KIND, Symbol
 from codeken.navigate.refs import candidates
 from codeken.navigate.sources import Sources
@@ -50,9 +50,9 @@ def entry_points(
 def _parsed(sources: Sources, path: str) -> object:
     """A manifest that cannot be read names no entry point."""
     text = sources.text(path)
-    with suppress(msgspec.DecodeError, RecursionError):
-        decode = msgspec.toml.decode if path.endswith(".toml") else msgspec.json.decode
-        return decode("\n".join(text.lines if text else []))
+    with suppress(ValueError, RecursionError):
+        load = tomllib.loads if path.endswith(".toml") else jsonc.loads
+        return load("\n".join(text.lines if text else []))
     return None
 
 

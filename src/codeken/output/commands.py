@@ -167,7 +167,8 @@ def _inner_line(words: Words, folder: str) -> str:
 
 
 def _script_named(name: str, folder: str) -> str:
-    import json
+    from codeken.core import jsonc
+    from codeken.core.text import decode
 
     folder = os.path.abspath(folder)
     while not os.path.isfile(manifest := os.path.join(folder, "package.json")):
@@ -175,7 +176,7 @@ def _script_named(name: str, folder: str) -> str:
             return ""
     try:
         with open(manifest, "rb") as file:
-            script = json.loads(file.read(1024 * 1024))["scripts"][name]
+            script = jsonc.loads(decode(file.read(1024 * 1024)) or "")["scripts"][name]
     except (OSError, ValueError, LookupError, TypeError, RecursionError):
         return ""
     return script if isinstance(script, str) else ""

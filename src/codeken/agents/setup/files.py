@@ -10,6 +10,7 @@ from pathlib import Path
 
 from codeken.agents.setup.pieces import Place, UneditableError
 from codeken.core.settings_files import replace_whole
+from codeken.core.text import decode
 
 # Claude Code keeps its history in the file that also lists its servers.
 _LARGEST_FILE = 32_000_000
@@ -50,6 +51,12 @@ def read(place: Place, path: Path) -> SettingsFile:
     if text is None or "\0" in text:
         raise UneditableError("it is not text in UTF-8")
     return SettingsFile(target, True, mark, text)
+
+
+def clean_text(place: Place, path: Path) -> str:
+    """For a reader that writes nothing back: the same however the file was saved."""
+    file = read(place, path)
+    return decode(file.mark + file.text.encode(*_codec(file.mark))) or ""
 
 
 def _target(place: Place, path: Path) -> Path:

@@ -1,6 +1,6 @@
 """Editing JSON, with or without comments and trailing commas, by splicing its text.
 
-Comments and trailing commas are blanked in a copy of the same length, which `json` then reads and measures.
+`json` reads and measures a copy in which comments and trailing commas are blanked.
 Removing what was added gives back the same bytes, but for the space inside a container that was empty.
 """
 
@@ -12,14 +12,11 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from codeken.agents.setup.lines import line_end_of
+from codeken.core.jsonc import STRING, without_comments, without_trailing_commas
 
 Keys = tuple[str | int, ...]
 """The way from the top to a value."""
 
-# A string that is never closed matches too, or each quote in it would start another scan.
-_STRING = r'"(?:[^"\\\r\n]|\\.)*+"?'
-_COMMENT = re.compile(rf"{_STRING}|(//[^\r\n]*|/\*[\s\S]*?(?:\*/|\Z))")
-_TRAILING_COMMA = re.compile(rf"{_STRING}|[\[{{,]\s*+,|(,)(?=\s*+[\]}}])")
 _SPACE = re.compile(r"[ \t\r\n]*")
 _LINE_END = re.compile(r"\r\n|\n|\r")
 _DECODER = json.JSONDecoder()
@@ -39,7 +36,7 @@ class _Container(NamedTuple):
 
 
 def has_no_value(text: str) -> bool:
-    return not text.startswith("{") and not _blanked(_COMMENT, text).strip()
+    return not text.startswith("{") and not without_comments(text).strip()
 
 
 class Document:
@@ -104,8 +101,8 @@ class Document:
         with suppress(ValueError):
             self._data = _loaded(text)
             return
-        self._without_comments = _blanked(_COMMENT, text)
-        self._strict = _blanked(_TRAILING_COMMA, self._without_comments)
+        self._without_comments = without_comments(text)
+        self._strict = without_trailing_commas(self._without_comments)
         self._data = _loaded(self._strict)
 
     def _splice(self, *edits: tuple[int, int, str]) -> None:
@@ -186,18 +183,6 @@ def _loaded(text: str) -> Any:
         raise ValueError("it is nested too deeply") from None
 
 
-def _blanked(pattern: re.Pattern[str], text: str) -> str:
-    """Line ends stay, so that an error names the right line. An unclosed comment stays, as an error."""
-
-    def blank(match: re.Match[str]) -> str:
-        found = match[1]
-        if found is None or (found.startswith("/*") and not found[2:].endswith("*/")):
-            return match[0]
-        return re.sub(r"[^\r\n]", " ", found)
-
-    return pattern.sub(blank, text)
-
-
 def _named(container: _Container, key: str | int) -> _Item | None:
     """Of two members with one name, readers take the last."""
     return next((item for item in reversed(container.items) if item.key == key), None)
@@ -216,7 +201,7 @@ def _written(value: object, step: str) -> str:
     """A short list of words stays on one line, as formatters leave it."""
     spread = json.dumps(value, indent=step)
     return re.sub(
-        rf"\[(?:\s*{_STRING},?)+\s*\](?=,?$)",
+        rf"\[(?:\s*{STRING},?)+\s*\](?=,?$)",
         lambda found: json.dumps(json.loads(found[0])),
         spread,
         flags=re.M,

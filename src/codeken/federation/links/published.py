@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import re
 import tomllib
 from collections.abc import Callable, Iterator
@@ -10,6 +9,7 @@ from contextlib import suppress
 from posixpath import basename, dirname, join
 from typing import Any, NamedTuple
 
+from codeken.core import jsonc
 from codeken.core.facts import SCOPE_MARK
 from codeken.core.testfiles import is_beside_the_product, is_test
 from codeken.index.repository import Repository
@@ -68,7 +68,7 @@ class _Project(NamedTuple):
 
 def _python(project: _Project, path: str, text: str) -> Iterator[Name]:
     """Its packages, and a lone module that has the project's name."""
-    named = re.search(r"""(?m)^\s*name\s*=\s*["']?([\w.-]+)""", text)
+    named = re.search(r"""(?mi)^\s*name\s*[=:]\s*["']?([\w.-]+)""", text)
     if named is None and basename(path) != "setup.py":
         return
     own = re.sub(r"[.-]", "_", named[1]).lower() if named else ""
@@ -81,7 +81,7 @@ def _python(project: _Project, path: str, text: str) -> Iterator[Name]:
 
 
 def _npm(project: _Project, path: str, text: str) -> Iterator[Name]:
-    if isinstance(name := _at(json.loads(text), "name"), str):
+    if isinstance(name := _at(jsonc.loads(text), "name"), str):
         yield Name("script", name)
 
 
@@ -107,7 +107,7 @@ def _nuget(project: _Project, path: str, text: str) -> Iterator[Name]:
 
 
 def _composer(project: _Project, path: str, text: str) -> Iterator[Name]:
-    manifest = json.loads(text)
+    manifest = jsonc.loads(text)
     for standard in ("psr-4", "psr-0"):
         if isinstance(namespaces := _at(manifest, "autoload", standard), dict):
             yield from (

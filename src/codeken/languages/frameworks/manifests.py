@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-import json
 import re
 import tomllib
 from collections.abc import Callable, Iterator
 from posixpath import basename, dirname
 from typing import Any
+
+from codeken.core import jsonc
 
 Dependencies = dict[str, str]
 """The version as it is declared, which may be empty, by the name in lower case."""
@@ -24,7 +25,7 @@ _SECTIONS = ("peerDependencies", "devDependencies", "dependencies")
 
 
 def _npm(text: str) -> Dependencies:
-    data = json.loads(text)
+    data = jsonc.loads(text)
     tables = [data.get(section) for section in _SECTIONS] if isinstance(data, dict) else []
     pairs = [pair for table in tables if isinstance(table, dict) for pair in table.items()]
     return {name.lower(): version for name, version in pairs if isinstance(version, str)}
@@ -55,8 +56,8 @@ def _toml(text: str) -> Dependencies:
 
 
 def _setup(text: str) -> Dependencies:
-    listed = text.partition("install_requires")[2]
-    if listed.lstrip("= ").startswith("["):
+    listed = text.lower().partition("install_requires")[2].lstrip("=: \t")
+    if listed.startswith("["):
         return _requirements(_QUOTED.findall(re.split(r"""(?<=["'\s,\[])\]""", listed, maxsplit=1)[0]))
     return _requirements(re.split(r"\n\S", listed, maxsplit=1)[0].splitlines())
 

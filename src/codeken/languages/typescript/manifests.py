@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from posixpath import basename
 from typing import Any
 
+from codeken.core import jsonc
 from codeken.core.expressions import UNKNOWN
 from codeken.core.facts import FileFacts, Interface, VariableDef
 
@@ -17,9 +18,6 @@ _CONFIG_KEY = re.compile('"(?:compilerOptions|extends|references)"')
 _DEPENDENCY = "dependency::"
 _PACKAGE_KEYS = ("name", "main", "module", "types", "typings", "source", "exports", "imports")
 _OPTION_KEYS = ("baseUrl", "paths", "rootDirs")
-_STRING = r'"(?:[^"\\\n]|\\.)*+"?'
-_COMMENT = re.compile(rf"({_STRING})|//[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
-_TRAILING_COMMA = re.compile(rf"({_STRING})|,(?=\s*[}}\]])")
 _LARGEST_MANIFEST = 512 * 1024
 
 
@@ -28,11 +26,8 @@ def describe_manifest(facts: FileFacts, path: str, text: str) -> None:
     is_named_so = _MANIFEST_NAME.fullmatch(basename(path)) is not None
     if len(text) > _LARGEST_MANIFEST or not (is_named_so or _CONFIG_KEY.search(text)):
         return
-    plain = _TRAILING_COMMA.sub(
-        r"\1", _COMMENT.sub(lambda found: found[1] or "\n" * found[0].count("\n"), text)
-    )
     try:
-        data = json.loads(plain.rstrip() or "{}", parse_int=str)
+        data = jsonc.loads(text, parse_int=str)
         json.dumps(data, ensure_ascii=False).encode()
     except json.JSONDecodeError as error:
         facts.error_line = error.lineno if is_named_so else facts.error_line
