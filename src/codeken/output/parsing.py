@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import re
-import tomllib
 from typing import Any
 
 import msgspec
 
 from codeken.core.errors import KenError
 from codeken.core.suggest import did_you_mean
+from codeken.core.toml_text import toml_table
 from codeken.output.definition import Block, Case, Filter
 from codeken.output.rules import Rules, compiled
 
@@ -24,11 +24,13 @@ class BrokenFilterError(KenError):
 
 def parsed_filter(text: str, path: str) -> Filter:
     try:
-        definition = msgspec.convert(_with_lists(tomllib.loads(text)), Filter, strict=False)
-        check(definition)
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        table = toml_table(text)
+    except ValueError as error:
         hint = "; put a pattern in 'single quotes'" if "\\" in str(error) else ""
         raise BrokenFilterError(path, f"it is not valid TOML: {error}{hint}") from error
+    try:
+        definition = msgspec.convert(_with_lists(table), Filter, strict=False)
+        check(definition)
     except (msgspec.ValidationError, ValueError) as error:
         raise BrokenFilterError(path, _explained(str(error))) from error
     return definition

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import tomllib
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import islice
@@ -19,6 +18,7 @@ from codeken.core.redact import MASK, redact
 from codeken.core.settings_files import read_settings_file
 from codeken.core.symbols import CALLABLE_KINDS, FILE_KIND, Symbol
 from codeken.core.testfiles import is_test
+from codeken.core.toml_text import toml_table
 from codeken.index.history import History
 from codeken.index.repository import Repository
 from codeken.languages.registry import NOT_CODE
@@ -81,10 +81,8 @@ def given_cases(repository: Repository, file: Path) -> list[Case]:
     if not os.path.isfile(file):
         raise KenError(f"there is no file {file}; give a TOML file, and {_A_CASE}")
     try:
-        given = msgspec.convert(
-            _tables(tomllib.loads(normalize("NFC", read_settings_file(file)))), list[_Given]
-        )
-    except (ValueError, RecursionError) as error:
+        given = msgspec.convert(_tables(toml_table(normalize("NFC", read_settings_file(file)))), list[_Given])
+    except ValueError as error:
         raise KenError(f"{file.name} is not a TOML file of cases ({error}); {_A_CASE}") from None
     if not given:
         raise KenError(f"{file.name} has no case; {_A_CASE}")

@@ -49,11 +49,11 @@ def environment_name(key: str) -> str:
 def parse_toml(text: str, source: str) -> dict[str, Any]:
     if not text:
         return {}
-    import tomllib
+    from codeken.core.toml_text import toml_table
 
     try:
-        return tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
+        return toml_table(text)
+    except ValueError as error:
         raise KenError(
             f"{source} is not valid TOML: {error}; `ken config --template` prints a valid file"
         ) from error
