@@ -183,9 +183,10 @@ def test_skips_and_snoozes_are_logged(clone, person):
 
 
 def test_init_adds_the_defaults_once_and_keeps_the_rest(clone):
-    clone.write("ken.toml", b"# Ours\r\njobs = 1")
+    clone.write("ken.toml", b"# Ours\r\njobs = 1").ken("trust")
     assert [clone.json("quiz", "init")["is_written"] for _ in range(2)] == [True, False]
     assert (clone.root / "ken.toml").read_bytes().startswith(b"# Ours\r\njobs = 1\r\n\r\n[quiz]\r\n")
+    assert clone.ken("trust", "--status").code == 0
     settings = {one["key"]: (one["value"], one["source"]) for one in clone.json("config")["settings"]}
     assert settings["quiz.branches"] == (["main", "master"], "ken.toml")
 

@@ -33,6 +33,14 @@ def read_settings_file(path: Path, inside: Path | None = None) -> str:
     return text
 
 
+def with_line_ends_of(path: Path, text: str) -> str:
+    """A file's new text, with the line ends that it was saved with."""
+    # Without its zero bytes, UTF-16 reads as ASCII.
+    old = path.read_bytes().replace(b"\0", b"") if path.is_file() else b""
+    line_end = next((end for end in ("\r\n", "\n", "\r") if end.encode() in old), "\n")
+    return text.replace("\n", line_end)
+
+
 @contextmanager
 def locked(path: Path) -> Iterator[None]:
     """Be the one writer of a file in the user's own folder."""
@@ -49,7 +57,7 @@ def replace_privately(path: Path, text: str) -> None:
 
     descriptor, temporary = tempfile.mkstemp(dir=path.parent, prefix=path.name)
     try:
-        with open(descriptor, "w", encoding="utf-8") as file:
+        with open(descriptor, "w", encoding="utf-8", newline="") as file:
             file.write(text)
             file.flush()
             os.fsync(descriptor)

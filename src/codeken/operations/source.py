@@ -9,13 +9,14 @@ from msgspec.structs import replace
 from codeken.core.config import CONFIG_NAME
 from codeken.core.config.loading import checked
 from codeken.core.config.remote_sources import DEFAULT_TTL
+from codeken.core.config.writing import set_shared_entry
 from codeken.core.errors import KenError, NotFoundError
 from codeken.core.suggest import did_you_mean
 from codeken.core.times import iso_time, parse_duration
 from codeken.knowledge.globs import Glob
 from codeken.knowledge.mirrors.addresses import address_of, as_listed, default_name
 from codeken.knowledge.mirrors.copies import Copy
-from codeken.knowledge.mirrors.entries import KEY, MARK, Entry, Mirror, mirror_named, mirrors, write_entry
+from codeken.knowledge.mirrors.entries import KEY, MARK, Entry, Mirror, mirror_named, mirrors
 from codeken.knowledge.mirrors.passages import quoted
 from codeken.knowledge.mirrors.refs import readable_pages
 from codeken.knowledge.mirrors.syncing import SECONDS_PER_SOURCE, Outcome, sync, sync_all
@@ -147,7 +148,7 @@ def source_add(
             copy.delete()
         raise KenError(f"{uri:.200} was not added: {outcome.error}")
     written = {"uri": uri, "covers": list(entry.covers), "ttl": entry.ttl}
-    write_entry(root, name, {key: value for key, value in written.items() if value})
+    set_shared_entry(root, KEY, name, {key: value for key, value in written.items() if value})
     copy.write(replace(copy.stamp(), added=entry.identity), copy.pages())
     return Source.of(Mirror(entry, copy, copy.stamp(), is_trusted=True))
 
@@ -219,6 +220,6 @@ def _seconds(text: str) -> float:
 def source_remove(session: Session, name: Name) -> Source:
     """Take a source out of ken.toml, and delete its copy."""
     mirror = mirror_named(session.root, session.config, name)
-    write_entry(session.root, name, None)
+    set_shared_entry(session.root, KEY, name, None)
     mirror.copy.delete()
     return Source.of(mirror)

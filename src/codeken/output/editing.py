@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -11,7 +10,13 @@ from typing import Any
 import tomlkit
 
 from codeken.core.errors import KenError
-from codeken.core.settings_files import MAX_SETTINGS_BYTES, read_settings_file, replace_privately
+from codeken.core.settings_files import (
+    MAX_SETTINGS_BYTES,
+    read_settings_file,
+    replace_privately,
+    replace_whole,
+    with_line_ends_of,
+)
 from codeken.output.cases import shown_for
 from codeken.output.definition import Case, Filter
 from codeken.output.parsing import parsed_filter
@@ -65,10 +70,10 @@ class Draft:
             raise KenError(f"{self.path} would be over 1 MB; remove a case, or record a shorter run")
         self.path.parent.mkdir(parents=True, exist_ok=True)
         target = self.path.resolve()
-        mode = target.stat().st_mode if target.exists() else None
-        replace_privately(target, self._text)
-        if mode is not None:
-            os.chmod(target, mode)
+        if target.exists():
+            replace_whole(target, with_line_ends_of(target, self._text).encode())
+        else:
+            replace_privately(target, self._text)
 
 
 def new_filter_text(command: str) -> str:

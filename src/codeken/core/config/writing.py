@@ -1,4 +1,4 @@
-"""Writing settings: the user's file, and a template for ken.toml."""
+"""Writing settings: the user's file, ken.toml, and a template for it."""
 
 from __future__ import annotations
 
@@ -9,6 +9,7 @@ from typing import Any
 
 import tomlkit
 
+from codeken.core import trust
 from codeken.core.config.loading import (
     checked,
     environment_name,
@@ -20,7 +21,13 @@ from codeken.core.config.loading import (
 from codeken.core.config.settings import Config, rules
 from codeken.core.errors import KenError
 from codeken.core.places import CONFIG_NAME
-from codeken.core.settings_files import locked, read_settings_file, replace_privately, replace_whole
+from codeken.core.settings_files import (
+    locked,
+    read_settings_file,
+    replace_privately,
+    replace_whole,
+    with_line_ends_of,
+)
 
 
 def set_user_value(key: str, text: str) -> Any:
@@ -48,11 +55,21 @@ def user_table(*sections: str) -> Iterator[Any]:
                 table[section] = tomlkit.table()
             table = table[section]
         yield table
-        new_text = tomlkit.dumps(document)
-        # Among dotted keys, tomlkit can put a new heading above keys that then fall under it.
-        if parse_toml(new_text, "the edited config") != document.unwrap():
-            raise KenError(f"{path} was left as it is, since the edit would move other keys; edit it by hand")
-        replace_privately(path.resolve(), new_text)
+        new_text = _checked_text(path, document, document.unwrap())
+        replace_privately(path.resolve(), with_line_ends_of(path, new_text))
+
+
+def _checked_text(path: Path, document: tomlkit.TOMLDocument, expected: Mapping[str, Any]) -> str:
+    """Among dotted keys, tomlkit can put a new heading above keys that then fall under it."""
+    text = tomlkit.dumps(document)
+    if _without_empty(parse_toml(text, "the edited config")) != _without_empty(expected):
+        raise KenError(f"{path} was left as it is, since the edit would move other keys; edit it by hand")
+    return text
+
+
+def _without_empty(tables: Mapping[str, Any]) -> dict[str, Any]:
+    """A table that has lost its last entry may lose its heading too."""
+    return {name: value for name, value in tables.items() if value != {}}
 
 
 def template() -> str:
@@ -72,22 +89,46 @@ def template() -> str:
 
 def add_shared_table(root: Path, table: str, names: Iterable[str]) -> bool:
     """Append some settings to ken.toml at their defaults. False if it has that table already."""
-    path = root / CONFIG_NAME
-    text = read_settings_file(path, inside=root)
+    text = _shared_text(root)
     if table in parse_toml(text, CONFIG_NAME):
         return False
-    if path.is_symlink() and not path.exists():
-        raise KenError(f"{path} is a link to nothing; remove it")
     lines = [""] * bool(text) + [""] * (text[-1:] not in ("\n", "")) + [f"[{table}]"]
     for name in names:
         key = f"{table}.{name}"
         lines += [f"# {rules()[key].help}.", f"{name} = {toml_value(Config().value(key))}"]
-    old = path.read_bytes() if path.exists() else b""
-    if b"\0" in old:
-        raise KenError(f"{path} is saved as UTF-16; save it as UTF-8, so that it can be added to")
-    line_end = next((end for end in ("\r\n", "\n", "\r") if end.encode() in old), "\n")
-    replace_whole(path.resolve(), old + "".join(line + line_end for line in lines).encode())
+    _replace_shared(root, text, text + "".join(f"{line}\n" for line in lines))
     return True
+
+
+def set_shared_entry(root: Path, table: str, name: str, fields: Mapping[str, Any] | None) -> None:
+    """Set `[table.name]` in ken.toml, or with None remove it."""
+    old_text = _shared_text(root)
+    expected = parse_toml(old_text, CONFIG_NAME)
+    document: Any = tomlkit.parse(old_text)
+    if fields is not None:
+        expected.setdefault(table, {})[name] = fields
+        document.setdefault(table, tomlkit.table(is_super_table=True))[name] = fields
+    elif expected.get(table, {}).pop(name, None) is not None:
+        del document[table][name]
+    else:
+        raise KenError(f"{table} {name} is not in {CONFIG_NAME}; `ken config` says where it is set")
+    text = _checked_text(root / CONFIG_NAME, document, expected).rstrip("\n")
+    _replace_shared(root, old_text, text + "\n" * bool(text))
+
+
+def _shared_text(root: Path) -> str:
+    path = root / CONFIG_NAME
+    if path.is_symlink() and not path.exists():
+        raise KenError(f"{path} is a link to nothing; remove it")
+    return read_settings_file(path, inside=root)
+
+
+def _replace_shared(root: Path, old_text: str, text: str) -> None:
+    """A file that was trusted stays so, and one that only ken has written is trusted."""
+    path = (root / CONFIG_NAME).resolve()
+    replace_whole(path, with_line_ends_of(path, text).encode())
+    if not old_text.strip() or trust.is_pinned(root, CONFIG_NAME, old_text):
+        trust.pin_text(root, CONFIG_NAME, text)
 
 
 def toml_value(value: Any) -> str:

@@ -1,18 +1,16 @@
-"""The list of sources, which of them may be used, and editing that list in ken.toml."""
+"""The list of sources, and which of them may be used."""
 
 from __future__ import annotations
 
 import json
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from codeken.core import trust
 from codeken.core.config import CONFIG_NAME, Config
 from codeken.core.documents import Claim
-from codeken.core.errors import KenError, NotFoundError
-from codeken.core.settings_files import read_settings_file, replace_whole
+from codeken.core.errors import NotFoundError
 from codeken.core.suggest import did_you_mean
 from codeken.core.times import parse_duration
 from codeken.knowledge.globs import Glob
@@ -81,32 +79,3 @@ def mirror_named(root: Path, config: Config, name: str) -> Mirror:
         hint = did_you_mean(name, by_name, "`ken source list` lists them")
         raise NotFoundError(f'there is no source "{name:.80}"; {hint}')
     return by_name[name]
-
-
-def write_entry(root: Path, name: str, fields: Mapping[str, Any] | None) -> None:
-    """Set an entry of ken.toml, or with None remove it. A file that was trusted stays so."""
-    import tomlkit
-
-    from codeken.core.config.loading import parse_toml
-
-    path = root / CONFIG_NAME
-    if path.is_symlink() and not path.exists():
-        raise KenError(f"{path} is a link to nothing; remove it")
-    old_text = read_settings_file(path, inside=root)
-    old = path.read_bytes() if path.exists() else b""
-    expected = parse_toml(old_text, CONFIG_NAME)
-    document: Any = tomlkit.parse(old_text.replace("\r\n", "\n"))
-    if fields is not None:
-        expected.setdefault(KEY, {})[name] = fields
-        document.setdefault(KEY, tomlkit.table(is_super_table=True))[name] = fields
-    elif expected.get(KEY, {}).pop(name, None) is not None:
-        del document[KEY][name]
-    else:
-        raise KenError(f"source {name} is not in {CONFIG_NAME}; `ken config` says where it is set")
-    text = tomlkit.dumps(document).rstrip("\n")
-    text += "\n" * bool(text)
-    if {KEY: {}} | parse_toml(text, CONFIG_NAME) != expected:
-        raise KenError(f"{path} was left as it is, since the edit would move other keys; edit it by hand")
-    replace_whole(path.resolve(), text.replace("\n", "\r\n" if b"\r\n" in old else "\n").encode())
-    if not old_text.strip() or trust.is_pinned(root, CONFIG_NAME, old_text):
-        trust.pin_text(root, CONFIG_NAME, text)

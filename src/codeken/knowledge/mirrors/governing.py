@@ -11,6 +11,7 @@ from msgspec.structs import asdict, replace
 from codeken.core.config import CONFIG_NAME
 from codeken.core.documents import DocumentFacts
 from codeken.core.git import Git
+from codeken.core.settings_files import read_settings_file
 from codeken.core.symbols import Symbol
 from codeken.core.times import iso_time
 from codeken.index.repository import Repository
@@ -82,9 +83,6 @@ def sources_behind(
 
 def _line_of(repository: Repository, name: str) -> int:
     """Where its entry starts, or else 1."""
-    try:
-        text = (repository.root / CONFIG_NAME).read_text("utf-8-sig", errors="replace")
-    except OSError:
-        return 1
+    text = read_settings_file(repository.root / CONFIG_NAME, inside=repository.root)
     entry = re.search(rf"""^[ \t]*\[?[ \t]*source\.["']?{re.escape(name)}["']?[ \t]*[\]=.]""", text, re.M)
     return text.count("\n", 0, entry.start()) + 1 if entry else 1
