@@ -23,8 +23,12 @@ def plain(text: str | None) -> str:
 
 def visible(text: str) -> str:
     """The same for a whole page, which keeps its lines and tabs."""
-    lines = re.sub(_COLOUR_CODE, "", "\n".join(text.splitlines()))
+    lines = uncoloured("\n".join(text.splitlines()))
     return redact(re.sub(_UNSAFE, lambda match: match[0] if match[0] in "\n\t" else "", lines))
+
+
+def uncoloured(text: str) -> str:
+    return re.sub(_COLOUR_CODE, "", text)
 
 
 def escaped(path: str) -> str:

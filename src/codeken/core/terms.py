@@ -43,6 +43,10 @@ def split_words(name: str) -> list[str]:
     """`parseHTTPHeader_v2` gives parse, http, header, v and 2. Chinese and its like give pairs."""
     if name.isascii():
         return [part.lower() for part in _ASCII_PART.findall(name)]
+    from unicodedata import normalize
+
+    # An accent that stands apart from its letter would end the word.
+    name = normalize("NFC", name)
     words = [part.lower() for part in re.findall(_PART, name)]
     for run in re.findall(f"[{UNSPACED}]+", name):
         words += [run[start : start + 2] for start in range(max(len(run) - 1, 1))]

@@ -40,6 +40,15 @@ def decode(data: bytes) -> str | None:
     return text.replace("\r\n", "\n") if "\n" in text else text.replace("\r", "\n")
 
 
+def spellings(text: str) -> list[str]:
+    """The text, and its look-alike with accents joined to their letters, or apart as macOS has them."""
+    if text.isascii():
+        return [text]
+    from unicodedata import normalize
+
+    return list(dict.fromkeys([text, normalize("NFC", text), normalize("NFD", text)]))
+
+
 def _characters(data: bytes) -> str | None:
     for mark, encoding in _BYTE_ORDER_MARKS:
         if data.startswith(mark):

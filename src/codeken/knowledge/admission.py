@@ -6,6 +6,7 @@ import re
 import time
 
 from codeken.core.errors import KenError
+from codeken.core.foreign_text import uncoloured
 from codeken.core.redact import redact
 from codeken.core.times import iso_time
 
@@ -35,7 +36,8 @@ _CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 def admitted(text: str, noun: str) -> str:
     """The text as it is stored. A refusal never repeats it."""
-    text = _CONTROL_CHARACTER.sub(" ", re.sub(r"\r\n?", "\n", text)).strip()
+    text = uncoloured(re.sub(r"\r\n?", "\n", text))
+    text = _CONTROL_CHARACTER.sub(" ", text).strip()
     if not text:
         raise KenError(f"the {noun} is empty; write a few words")
     if len(text) > MAX_CHARACTERS:

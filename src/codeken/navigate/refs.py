@@ -18,6 +18,7 @@ from codeken.core.symbols import (
     ids_of_handle,
 )
 from codeken.core.testfiles import is_test
+from codeken.core.text import spellings
 from codeken.navigate.overloads import forms_of, principals
 from codeken.navigate.qualifiers import qualifiers_of
 from codeken.navigate.spelling import similar_names
@@ -62,7 +63,8 @@ def resolve_forms(graph: Graph, ref: str) -> list[Symbol]:
 def candidates(graph: Graph, ref: str) -> list[Symbol]:
     """Every symbol that a ref names exactly, with those of test files last."""
     bare = ref.strip().strip("`").removesuffix("()")
-    return _source_first(_exact(graph, ref) or (_exact(graph, bare) if bare != ref else []))
+    answers = (_exact(graph, spelt) for spelt in dict.fromkeys([ref, *spellings(bare)]))
+    return _source_first(next(filter(None, answers), []))
 
 
 def ambiguous(ref: str, found: Sequence[Symbol]) -> NotFoundError:
@@ -76,14 +78,18 @@ def ambiguous(ref: str, found: Sequence[Symbol]) -> NotFoundError:
 
 def files_named(graph: Graph, path: str) -> list[Symbol]:
     """The file at a path, or else those whose paths end in it."""
-    files = [s for s in graph.symbols_named(path.rpartition("/")[2]) if s.kind == FILE_KIND]
-    return [s for s in files if s.path == path] or [s for s in files if s.path.endswith(f"/{path}")]
+    for spelt in spellings(path):
+        files = [s for s in graph.symbols_named(spelt.rpartition("/")[2]) if s.kind == FILE_KIND]
+        found = [s for s in files if s.path == spelt] or [s for s in files if s.path.endswith(f"/{spelt}")]
+        if found:
+            return found
+    return []
 
 
 def folder_named(graph: Graph, path: str) -> str | None:
     """The folder at a path, without a last `/`. The root is the empty string."""
     folder = "" if path.strip() in ("", ".", "./") else path.rstrip("/")
-    return folder if not folder or paths_under(graph, folder) else None
+    return next((spelt for spelt in spellings(folder) if not spelt or paths_under(graph, spelt)), None)
 
 
 def innermost(symbols: Sequence[Symbol], line: int) -> Symbol:

@@ -9,6 +9,7 @@ from functools import cached_property
 from itertools import pairwise
 from math import log
 from typing import NamedTuple
+from unicodedata import normalize
 
 from codeken.context.locate.traces import read_frames
 from codeken.core.terms import counted_terms, terms, without_filler
@@ -86,6 +87,7 @@ class Task:
         text = text.strip().replace("\r\n", "\n").replace("\u200b", "")
         if len(text) > 2 * _READ_AT_EACH_END:
             text = f"{text[:_READ_AT_EACH_END]}\n{text[-_READ_AT_EACH_END:]}"
+        text = normalize("NFC", text)
         text = _TRAILER.sub("", _TEMPLATE_COMMENT.sub("", text)).strip() or text
         self.lines = [_shortened(line) for line in text.split("\n")]
         self.text = "\n".join(self.lines)
