@@ -49,7 +49,7 @@ def actions(result):
 
 
 @pytest.mark.parametrize("others", [{}, OTHERS], ids=["bare", "with other settings"])
-def test_a_second_init_changes_no_byte_and_uninstall_leaves_what_was_there(shop, others):
+def test_a_second_init_changes_no_byte_and_uninstall_leaves_what_was_there(shop, home, others):
     shop.write(others)
     (shop.root / ".github/hooks").mkdir(parents=True)
     before = tree(shop.root)
@@ -59,7 +59,8 @@ def test_a_second_init_changes_no_byte_and_uninstall_leaves_what_was_there(shop,
     wired = settings(shop.root)
     assert set(actions(shop.json("init", "--yes")).values()) == {"unchanged"}
     assert settings(shop.root) == wired
-    assert not any(str(shop.root).encode() in (content or b"") for content, _ in wired.values())
+    written = b"".join(content or b"" for content, _ in wired.values())
+    assert [place for place in (shop.root, home, sys.prefix) if str(place).encode() in written] == []
     assert shop.json("uninstall")["agents"] == list(AGENTS)
     assert tree(shop.root) == before
     assert "nothing of ken's" in shop.ken("uninstall").out
@@ -326,3 +327,12 @@ def test_an_agent_is_offered_no_way_to_change_its_own_settings():
     from codeken.surfaces.mcp.tools import offered
 
     assert not {"init", "uninstall", "doctor"} & offered().keys()
+
+
+def test_the_instructions_name_commands_and_stay_as_they_are_when_the_code_grows(shop):
+    shop.ken("init", "--agent", "fx")
+    block = shop.read("AGENTS.md")
+    assert "ken context" in block and len(block) < 1500
+    shop.write("more.py", "def more(): ...\n").commit()
+    assert shop.ken("index").code == shop.ken("init", "--agent", "fx").code == 0
+    assert shop.git("status", "--porcelain") == ""

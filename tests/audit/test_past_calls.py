@@ -6,6 +6,7 @@ from codeken.agents.transcripts.records import Skipped
 from codeken.audit.labels import label_of
 from codeken.audit.reads import read_by
 from codeken.audit.selection import Selection
+from codeken.store import journal
 
 PASSES = (
     "".join(f"tests/test_a.py::test_{number} PASSED [ 50%]\n" for number in range(200)) + "200 passed in 1s\n"
@@ -154,3 +155,21 @@ def test_audit_session_tells_wiring_cache_use_and_wastes(repo, converse, talk):
         ("repeated output", "read of big.log", "one", 3000),
         ("failed call", "ken find", "one", 10),
     ]
+
+
+@pytest.mark.parametrize("report", ["improve", "discover", "audit egress"])
+def test_a_resumed_conversation_repeats_no_call_in_any_report(shop, long_file, talk, converse, report):
+    talk.shell("cat shop/steps.py", long_file.read_text())
+    talk.shell("pytest -v", PASSES)
+    talk.shell("curl https://example.com/prices", "[]")
+    once = shop.ken(*report.split()).out
+    converse("resumed").path.write_text(talk.path.read_text().replace('"one"', '"resumed"'))
+    assert shop.ken(*report.split()).out.replace("2 transcripts", "1 transcript") == once
+
+
+@pytest.mark.parametrize("report", ["gain", "discover"])
+def test_removed_tokens_are_never_priced(shop, talk, report):
+    talk.shell("pytest -v", PASSES)
+    journal.record_removal(journal.FILTER, "pytest", str(shop.root), before=5000, after=500)
+    told = shop.ken(report).out + shop.ken(report, "--json").out
+    assert "pytest" in told and "$" not in told and "usd" not in told

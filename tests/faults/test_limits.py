@@ -139,3 +139,13 @@ def test_the_length_of_an_answer(folder, capped):
         assert (code, "more" in out) == (0, True)
         assert LIMITS.answer_tokens * 0.8 < estimate(out) <= LIMITS.answer_tokens
     assert len(folder.json("callers", "hub", "--limit", 10**30)["calls"]) == 3000
+
+
+def test_the_size_of_a_drawing(folder, capped):
+    functions = "".join(f"def f{number}(): hub()\n" for number in range(100))
+    folder.write("lib.py", "def hub(): ...\n")
+    folder.write({f"part{n % 10}/m{n}.py": f"from lib import hub\n{functions}" for n in range(200)})
+    for words in (["overview"], ["calls", "hub"]):
+        code, out, _ = capped(folder, "--json", "graph", *words, "--format", "json")
+        drawing = json.loads(out)
+        assert code == 0 and 1 < len(drawing["nodes"]) <= 60 and drawing["edges"], words

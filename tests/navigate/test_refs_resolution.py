@@ -95,3 +95,10 @@ def test_a_path_may_hold_spaces_and_separators(repo):
     repo.write("my app/c#:é.py", "def größe():\n    pass\n")
     for ref in ("my app/c#:é.py#größe", "my app/c#:é.py:2", "größe"):
         assert place(repo, ref) == "my app/c#:é.py:1 größe"
+
+
+def test_files_that_differ_only_in_their_extension_keep_their_symbols_apart(folder):
+    folder.write("view.py", "def render(): ...\nrender()\n").write("view.ts", "function render() {}\n")
+    found = folder.json("callers", "render")["candidates"]
+    assert [symbol["path"] for symbol in found] == ["view.py", "view.ts"]
+    assert [len(folder.json("callers", symbol["handle"])["calls"]) for symbol in found] == [1, 0]

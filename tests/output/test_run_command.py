@@ -235,3 +235,29 @@ def test_apply_filters_standard_input(ken):
             done.out == b"caf\xe9\r\n[ken: cut 9 lines of progress; ken retrieve %s]\r\n" % done.key.encode()
         )
     assert ken("retrieve", done.key).out == raw
+
+
+@pytest.mark.parametrize("line", ["npm run lint", "uv run pytest -x", ".venv/bin/pytest -x"])
+def test_a_command_behind_a_launcher_is_filtered_and_runs_as_typed(repo, ken, tool, monkeypatch, line):
+    program, *arguments = line.split()
+    repo.write("package.json", '{"scripts": {"lint": "pytest"}}')
+    tool(program, "for n in range(99): print(f'a.py::test_{n} PASSED [ 50%]')\nprint(sys.argv[1:])")
+    monkeypatch.setenv("PATH", f"{repo.root}{os.pathsep}{os.environ['PATH']}")
+    done = ken("run", "--", program, *arguments)
+    assert done.code == 0 and b"PASSED" not in done.out and f"{arguments}\n".encode() in done.out
+
+
+def test_a_log_keeps_its_merges(shop, ken):
+    shop.git("switch", "--create", "topic")
+    shop.commit("Wrap gifts")
+    shop.git("switch", "main")
+    shop.git("merge", "--no-ff", "--no-edit", "topic")
+    log = ken("run", "git", "log").out.decode()
+    assert "Merge: " in log and log.strip() == shop.git("log")
+
+
+def test_a_diagnostic_without_a_file_is_shown_whole(ken, tool):
+    message = "error TS5023: Unknown compiler option 'strct'.\n  Did you mean 'strict'?\n"
+    noise = "for n in range(900): print(f'src/file{n}.ts')"
+    done = ken("run", tool("tsc", f"{noise}\nprint({message!r}, end='')\n{noise}\nsys.exit(2)"))
+    assert done.code == 2 and message.encode() in done.out and done.out.count(b"\n") < 900

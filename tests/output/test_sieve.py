@@ -222,3 +222,11 @@ def test_a_fault_of_the_engines_own_lets_the_rest_pass_raw(monkeypatch):
     stream = Stream(Rules([], 1, 1), About("tool", "", ""), SETTINGS)
     note, rest = (stream.feed(NOISE) + stream.feed(NOISE) + stream.finish(0)).split(b"\n", 1)
     assert note.startswith(b"[ken: TypeError in the filter") and rest == NOISE * 2
+
+
+def test_no_filter_hides_a_failure_that_it_does_not_know():
+    catalog = Catalog("", Config())
+    failure = b"\x1b[31mCould not read settings.cfg\x1b[0m\nsh: 1: helper: not found\n"
+    for file in catalog.files:
+        sieve = Sieve(Rules([catalog.read(file)], 200, 200), KEY)
+        assert sieve.feed(failure) + sieve.finish(127) == without_colour(failure), file.name

@@ -248,3 +248,12 @@ def test_the_quick_look_at_the_policy_never_lets_a_guarded_push_by(repo, home):
                 continue
             spared += 1
     assert spared > 10
+
+
+def test_a_push_that_also_deletes_a_branch_is_still_checked(person, clone, start, monkeypatch):
+    clone.git("push", "--no-verify", "origin", "main:gone")
+    person.change(*EDIT)
+    monkeypatch.setenv("CI", "true")
+    push = start("push", "origin", ":gone", "main")
+    assert not push.went_through() and "stays pending" in push.printed
+    assert start("push", "origin", ":gone").went_through()

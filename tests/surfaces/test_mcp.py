@@ -107,6 +107,9 @@ async def test_a_mistake_gets_a_next_step_and_the_server_carries_on(shop):
         assert "did you mean callers?" in await ask(client, "more", is_error=True, operation="calers")
         assert "must be an object" in await ask(client, "more", is_error=True, operation="map", arguments=[1])
         assert f"ken: {await ask(client, 'show', refs='chekout')}\n" == shop.ken("show", "chekout").err
+        shop.write({"a.py": "def twin(): ...", "b.py": "def twin(): ..."})
+        choice = await ask(client, "impact", ref="twin")
+        assert f"ken: {choice}\n" == shop.ken("impact", "twin").err and "b.py#twin" in choice
         assert "Cart.total" in await ask(client, "find", query="total", limit=10**30)
 
         callers = shop.ken("callers", "total").out
