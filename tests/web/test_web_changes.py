@@ -184,3 +184,21 @@ def test_code_without_an_end_costs_only_its_own_file(site):
 def test_a_file_in_utf_16_reads_like_any_other(site):
     site.write("api.py", API.replace("\n", "\r\n").encode("utf-16"))
     assert [one["handler"]["name"] for one in site.json("routes")["routes"]] == ["read", "order"]
+
+
+def test_a_function_that_calls_itself_on_unknown_data_leaves_no_file_unread(folder):
+    flattening = """
+def flattened(patterns):
+    found = []
+    for pattern in patterns:
+        found.extend(flattened(pattern.children))
+    return found
+def listed(patterns):
+    for pattern in flattened(patterns):
+        print(pattern)
+"""
+    folder.write("api.py", (API + flattening).encode())
+
+    found = folder.json("routes")
+
+    assert (found["total"], found["unread"]) == (2, [])

@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from codeken.languages.frameworks.tracing.tracer import Tracer
 
 _MAX_DEPTH = 16
+# A function that calls itself on data that nobody knows would never end.
+_MAX_RECURSION = 3
 _BUILDS_ROUTES = frozenset(
     {"use", "route", "mount", "include_router", "register", "register_blueprint", "add_url_rule"}
     | {"add_resource", "unregister", "append", "extend", "insert", "push", "forEach", "map"}
@@ -103,6 +105,13 @@ def _is_within(inner: v.Function, outer: v.Function) -> bool:
 
 
 def result_of(tracer: Tracer, called: v.Called) -> Value:
+    outer, tracer.callers = tracer.callers, called.callers
+    result = _result_of(tracer, called)
+    tracer.callers = outer
+    return result
+
+
+def _result_of(tracer: Tracer, called: v.Called) -> Value:
     """Each test may build the whole application anew. For its requests, one will do."""
     callee = tracer.force(called.callee)
     if tracer.seeks_routes or not isinstance(callee, v.Function):
@@ -185,6 +194,9 @@ def _follow(tracer: Tracer, function: v.Function, arguments: Arguments | None) -
     term = function.term
     if len(tracer.stack) >= _MAX_DEPTH or any(term is outer for outer in tracer.stack):
         return UNKNOWN
+    callers = tracer.callers
+    if callers.count(id(term)) >= _MAX_RECURSION:
+        return UNKNOWN
     tracer.followed.add(id(term))
     scope = v.Scope(function.scope.module, function.scope)
     frame, parameters = Frame(tracer, scope), term.parameters
@@ -211,7 +223,9 @@ def _follow(tracer: Tracer, function: v.Function, arguments: Arguments | None) -
         scope.names[parameter.name] = given
     frame.given = [*arguments.positional, *arguments.keywords.values()] if arguments else None
     tracer.stack.append(term)
+    tracer.callers = (*callers, id(term))
     frame.run(term.body)
+    tracer.callers = callers
     tracer.stack.pop()
     return frame.result
 

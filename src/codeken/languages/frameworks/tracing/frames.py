@@ -114,7 +114,8 @@ class Frame:
             keywords |= self._entries(keywords.pop(t.OTHER_KEYWORDS))
         if any(isinstance(argument, v.Unpacked) for argument in positional):
             positional = self._tracer.items(positional)
-        called = v.Called(callee, v.Arguments(positional, keywords, Place(self._path, term.line)))
+        arguments = v.Arguments(positional, keywords, Place(self._path, term.line))
+        called = v.Called(callee, arguments, callers=self._tracer.callers)
         calls.follow_if_it_matters(self._tracer, term, called, self._scope.module, self._in_decorator)
         return called
 

@@ -90,6 +90,8 @@ class Tracer:
         self.assigned: dict[tuple[str, str], Value] = {}
         """What code has set on a package, by the package and the last name."""
         self.stack: list[t.Function] = []
+        self.callers: tuple[int, ...] = ()
+        """The ids of the functions that led here. A call that waited has outlived them on `stack`."""
         self.url_sites: list[tuple[Place, str]] = []
         """The calls under way that were given a URL, with its longest known piece."""
         self.wrapped: set[Place] = set()
@@ -107,9 +109,9 @@ class Tracer:
     @contextmanager
     def afresh(self, path: str) -> Iterator[None]:
         """Follow some code of a file apart from what is under way, and give it up if it never ends."""
-        saved = self._steps_left, self.stack, self.url_sites
+        saved = self._steps_left, self.stack, self.callers, self.url_sites
         self._steps_left = _STEPS if len(self.abandoned) < _GENEROUS_OVERRUNS else _FEW_STEPS
-        self.stack, self.url_sites = [], []
+        self.stack, self.callers, self.url_sites = [], (), []
         try:
             yield
         except (_OutOfStepsError, RecursionError):
@@ -119,7 +121,7 @@ class Tracer:
                 raise
             self.abandoned.add(path)
         finally:
-            self._steps_left, self.stack, self.url_sites = saved
+            self._steps_left, self.stack, self.callers, self.url_sites = saved
 
     def module(self, path: str) -> Module:
         if path not in self.modules:

@@ -180,6 +180,8 @@ class Called(Deferred):
     arguments: Arguments
     variable: Place | None = None
     """The first one that it was assigned to."""
+    callers: tuple[int, ...] = ()
+    """The tracer's `callers` where it was written."""
 
 
 @dataclass(eq=False)
