@@ -1,6 +1,8 @@
 """What an agent hears at the start, and after its edits."""
 
 import random
+import sqlite3
+from contextlib import closing
 
 import pytest
 
@@ -180,6 +182,15 @@ def test_the_first_index_runs_once_in_the_background_and_the_map_follows(shop, a
     assert agent.edit(*BREAK) == [BROKEN]
     assert "## map" in agent.shell("make")["additionalContext"]
     assert agent.shell("make") == {}
+
+
+def test_the_index_in_the_background_also_surveys_the_routes_that_a_check_needs(shop, agent, eventually):
+    shop.write({"client.py": "import requests\nrequests.get('/items')\n"})
+    (shop.root / ".ken/graph.db").unlink()
+    agent.start()
+    eventually(lambda: not (shop.root / ".ken/indexing").exists())
+    with closing(sqlite3.connect(shop.root / ".ken/facts.db")) as cache:
+        assert cache.execute("SELECT count(*) FROM cache WHERE key LIKE '% survey %'").fetchall() == [(1,)]
 
 
 def test_a_prompt_gets_its_digest_only_on_request_and_when_locate_is_confident(agent, monkeypatch):

@@ -4,9 +4,13 @@ from __future__ import annotations
 
 import sys
 import time
+from typing import TYPE_CHECKING
 
 from codeken.core.platforms.processes import start_and_leave
 from codeken.index.repository import Repository
+
+if TYPE_CHECKING:
+    from codeken.languages.frameworks.records import Survey
 
 NOTICE = (
     "ken is indexing this repository in the background. Until that ends, edits are not checked, and its "
@@ -32,6 +36,11 @@ def index(repository: Repository, even_if_busy: bool = False) -> None:
     start_and_leave(command)
 
 
+def _survey_routes(repository: Repository) -> Survey | None:
+    web = repository.work_tree().web
+    return web.product if web.has_clients else None
+
+
 def _index(root: str) -> None:
     from pathlib import Path
 
@@ -41,6 +50,8 @@ def _index(root: str) -> None:
     try:
         repository = Repository(Path(root), load_config(Path(root)))
         repository.refresh(background=True)
+        # The check of an edit needs the routes, and their first survey may outlast every hook too.
+        repository.answer(lambda: _survey_routes(repository), refresh=False)
         (repository.folder / "indexing").unlink(missing_ok=True)
     except Exception as error:
         log.record(root, f"the index in the background failed: {error}")
