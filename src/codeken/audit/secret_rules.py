@@ -11,6 +11,7 @@ from typing import Any, Literal, NamedTuple
 import re2
 
 from codeken.core.redact import redact
+from codeken.core.regexes import DIALECT, compiled_regex, quiet_options
 
 _MEMORY_BYTES = 64 * 1024 * 1024
 _ESCAPES = ((b"\\n", b"\n"), (b"\\r", b"\r"), (b"\\t", b"\t"), (b'\\"', b'"'), (b"\\/", b"/"))
@@ -31,7 +32,7 @@ class Scanner:
         self._bundled = [
             _rule(name, rules[name], origin) for origin, rules in bundled.items() for name in rules
         ]
-        self._any_bundled = re2.Set.SearchSet(_options())
+        self._any_bundled = re2.Set.SearchSet(quiet_options(max_mem=_MEMORY_BYTES))
         for rule in self._bundled:
             self._any_bundled.Add(rule.pattern.pattern)
         self._any_bundled.Compile()
@@ -82,9 +83,8 @@ def _is_masked(secret: str, match: bytes, following: bytes) -> bool:
 def _added_rule(name: str, pattern: str, warn: Callable[[str], None]) -> Rule | None:
     try:
         rule = _rule(name, pattern, "added")
-    except re2.error as error:
-        reason = error.args[0].decode(errors="replace") if isinstance(error.args[0], bytes) else str(error)
-        problem = f"is not valid ({reason:.120}); it is RE2, without look-around or back-references"
+    except ValueError as error:
+        problem = f"is not valid ({error!s:.120}); {DIALECT}"
     else:
         if not rule.pattern.search(b""):
             return rule
@@ -94,10 +94,4 @@ def _added_rule(name: str, pattern: str, warn: Callable[[str], None]) -> Rule | 
 
 
 def _rule(name: str, pattern: str, origin: Any) -> Rule:
-    return Rule(name, origin, re2.compile(pattern.encode(), _options()))
-
-
-def _options() -> Any:
-    options = re2.Options()
-    options.log_errors, options.max_mem = False, _MEMORY_BYTES
-    return options
+    return Rule(name, origin, compiled_regex(pattern, max_mem=_MEMORY_BYTES))

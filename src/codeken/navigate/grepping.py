@@ -8,6 +8,7 @@ import msgspec
 
 from codeken.core.errors import KenError
 from codeken.core.redact import redact
+from codeken.core.regexes import DIALECT, compiled_regex
 from codeken.core.symbols import SymbolData
 from codeken.core.testfiles import is_test
 from codeken.core.text import decode
@@ -45,18 +46,17 @@ def searcher(pattern: str, is_regex: bool, ignore_case: bool) -> Search:
     if not is_regex and not ignore_case:
         wanted = pattern.encode()
         return lambda data, start, end: data.find(wanted, start, end)
-    import re2
-
-    options = re2.Options()
-    options.case_sensitive, options.log_errors, options.never_capture = not ignore_case, False, True
-    options.literal = not is_regex
     try:
-        compiled = re2.compile((f"(?m){pattern}" if is_regex else pattern).encode(), options)
-    except re2.error as error:
-        reason = error.args[0].decode(errors="replace") if isinstance(error.args[0], bytes) else str(error)
+        compiled = compiled_regex(
+            f"(?m){pattern}" if is_regex else pattern,
+            case_sensitive=not ignore_case,
+            literal=not is_regex,
+            never_capture=True,
+        )
+    except ValueError as error:
+        reason = str(error).replace("(?m)", "")
         raise KenError(
-            f"the regex is not valid ({reason.replace('(?m)', ''):.120}); "
-            "it is RE2, without look-around or back-references, and without --regex it is plain text"
+            f"the regex is not valid ({reason:.120}); {DIALECT}, and without --regex it is plain text"
         ) from None
 
     def search(data: bytes, start: int, end: int) -> int:

@@ -11,6 +11,7 @@ from typing import Any
 
 import msgspec
 
+from codeken.core.regexes import compiled_regex
 from codeken.output import shelves
 from codeken.output.definition import Block, Filter
 
@@ -98,15 +99,7 @@ def _bundled(name: str) -> Filter:
 
 def compiled(pattern: str) -> Any:
     """Raises a ValueError with the reason."""
-    import re2
-
-    options = re2.Options()
-    options.log_errors, options.never_capture = False, True
-    try:
-        return re2.compile(pattern.encode(), options)
-    except re2.error as error:
-        reason = error.args[0]
-        raise ValueError(reason.decode(errors="replace") if isinstance(reason, bytes) else reason) from None
+    return compiled_regex(pattern, never_capture=True)
 
 
 def _any_of(patterns: Iterable[str]) -> _Test:

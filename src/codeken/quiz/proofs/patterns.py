@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 
 from tree_sitter import Node
 
+from codeken.core.regexes import quiet_options
 from codeken.languages.control.tokens import Token
 from codeken.quiz.policy import BEHAVIOUR
 from codeken.quiz.proofs.drafts import Candidate, Draft
@@ -90,11 +91,9 @@ def _outcomes(old: _Pattern, new: _Pattern) -> dict[str, tuple[bool, bool]]:
     """Whether each matches a text. They run on RE2, which no pattern can make slow."""
     import re2
 
-    quiet = re2.Options()
-    quiet.log_errors = False
     outcomes = {}
     with suppress(re2.error, re.error, OverflowError):
-        engines = [re2.compile(one.source, quiet) for one in (old, new)]
+        engines = [re2.compile(one.source, quiet_options()) for one in (old, new)]
         ways = ("search",) if old.is_searched and new.is_searched else ("search", "fullmatch")
         for text in _texts(old.source, new.source):
             before, after = ({bool(getattr(engine, way)(text)) for way in ways} for engine in engines)
