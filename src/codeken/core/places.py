@@ -9,6 +9,8 @@ from codeken.core.platforms import IS_LINUX
 CONFIG_NAME = "ken.toml"
 FILTERS_FOLDER = ".ken-filters"
 _LONGEST_PATH = 4096
+# Settings are typed by people, so a larger file is something else.
+MAX_SETTINGS_BYTES = 1024 * 1024
 
 
 def work_tree_of(folder: str) -> str | None:
@@ -101,6 +103,21 @@ def user_folder() -> str:
 
 def user_config_file() -> str:
     return os.path.join(user_folder(), "config.toml")
+
+
+def start_of(path: str) -> bytes:
+    """As much of a file as settings may take. Empty if there is no such file."""
+    if not os.path.isfile(path):
+        return b""
+    with open(path, "rb") as file:
+        return file.read(MAX_SETTINGS_BYTES)
+
+
+def mentions(path: str, *words: str) -> bool:
+    """Whether a file of settings has one of the words. If not, a hook need not load the config."""
+    # Without its zero bytes, UTF-16 reads as ASCII.
+    data = start_of(path).replace(b"\0", b"")
+    return any(word.encode() in data for word in words)
 
 
 def is_switched_on(variable: str) -> bool:

@@ -9,11 +9,9 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from codeken.core.errors import KenError
+from codeken.core.places import MAX_SETTINGS_BYTES
 from codeken.core.platforms.files import keep_owner
 from codeken.core.text import decode
-
-# Settings are typed by people, so a larger file is something else.
-MAX_SETTINGS_BYTES = 1024 * 1024
 
 
 def read_settings_file(path: Path, inside: Path | None = None) -> str:

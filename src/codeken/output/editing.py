@@ -10,8 +10,8 @@ from typing import Any
 import tomlkit
 
 from codeken.core.errors import KenError
+from codeken.core.places import MAX_SETTINGS_BYTES
 from codeken.core.settings_files import (
-    MAX_SETTINGS_BYTES,
     read_settings_file,
     replace_privately,
     replace_whole,

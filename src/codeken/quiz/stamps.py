@@ -9,9 +9,8 @@ import os
 import time
 
 from codeken import __version__
-from codeken.core.places import CONFIG_NAME, common_git_folder, user_config_file
+from codeken.core.places import CONFIG_NAME, common_git_folder, start_of, user_config_file
 
-_SETTINGS_BYTES = 1024 * 1024
 _KEPT_SECONDS = 7 * 24 * 60 * 60
 
 
@@ -32,14 +31,6 @@ def put(root: str, before: str, after: str, check: str) -> None:
             file.write(check)
     except OSError:
         return  # The hook then takes the slow way.
-
-
-def start_of(path: str) -> bytes:
-    """Empty if there is no such file."""
-    if not os.path.isfile(path):
-        return b""
-    with open(path, "rb") as file:
-        return file.read(_SETTINGS_BYTES)
 
 
 def _stamp(root: str, before: str, after: str) -> str:

@@ -13,12 +13,13 @@ from codeken.core.places import (
     CONFIG_NAME,
     common_git_folder,
     is_switched_on,
+    mentions,
     project_around,
+    start_of,
     user_config_file,
     work_tree_of,
 )
 
-_SAMPLE_BYTES = 1024 * 1024
 _SHORTEST_CREDENTIAL = 8
 # Less could hardly pay for the note that announces a cut.
 _SHORTEST_NOISE = 120
@@ -75,9 +76,7 @@ def triage(event: Event, fallback_folder: str) -> Job | None:
 
 def _rewriting(event: Event, folder: str) -> Job | None:
     """Only the user can switch it on, so the repository's config need not be read."""
-    own = user_config_file()
-    is_named = os.path.isfile(own) and b"rewrite" in _start_of(own).replace(b"\0", b"")
-    if not (is_named or "KEN_HOOKS_REWRITE" in os.environ):
+    if not (mentions(user_config_file(), "rewrite") or "KEN_HOOKS_REWRITE" in os.environ):
         return None
     root = project_around(os.path.realpath(folder))
     doings = Doings(folder)
@@ -155,7 +154,7 @@ def _lines_to_read(path: str) -> int:
 
     if is_credential_file(path) or not os.path.isfile(path):
         return 0
-    data = _start_of(path)
+    data = start_of(path)
     return max(data.count(b"\n"), data.count(b"\r")) + 1
 
 
@@ -166,13 +165,4 @@ def _may_be_tuned(root: str) -> bool:
     shared = os.path.join(root, CONFIG_NAME)
     if os.path.islink(shared):
         return True
-    # Without its zero bytes, UTF-16 reads as ASCII.
-    texts = [
-        _start_of(path).replace(b"\0", b"") for path in (user_config_file(), shared) if os.path.isfile(path)
-    ]
-    return any(b"hooks" in text or b"secrets" in text for text in texts)
-
-
-def _start_of(path: str) -> bytes:
-    with open(path, "rb") as file:
-        return file.read(_SAMPLE_BYTES)
+    return any(mentions(path, "hooks", "secrets") for path in (user_config_file(), shared))

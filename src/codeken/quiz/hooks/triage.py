@@ -9,8 +9,15 @@ import os
 
 from codeken.core import hook_defaults
 from codeken.core.errors import KenError
-from codeken.core.places import CONFIG_NAME, common_git_folder, is_too_wide, user_config_file, work_tree_of
-from codeken.quiz import stamps
+from codeken.core.places import (
+    CONFIG_NAME,
+    common_git_folder,
+    is_too_wide,
+    mentions,
+    start_of,
+    user_config_file,
+    work_tree_of,
+)
 
 GATES = {"pre-push": "push", "pre-commit": "commit"}
 """The hooks that can wait, with the command that each holds up."""
@@ -55,7 +62,7 @@ def root_of_hook() -> str | None:
 
 def may_prepare() -> bool:
     """Only the user's own config can name a model."""
-    return _mentions_quiz(stamps.start_of(user_config_file()))
+    return mentions(user_config_file(), "quiz")
 
 
 def may_guard(root: str, event: str, remote: str | None = None, branch: str | None = None) -> bool:
@@ -90,11 +97,13 @@ def _plain_policy(root: str) -> dict[str, object] | None:
         "branches": list(hook_defaults.QUIZ_BRANCHES),
         "remotes": [],
     }
-    for data in filter(_mentions_quiz, map(stamps.start_of, (user_config_file(), shared))):
+    for path in (user_config_file(), shared):
+        if not mentions(path, "quiz"):
+            continue
         import tomllib
 
         try:
-            tables = tomllib.loads(data.decode("utf-8-sig"))
+            tables = tomllib.loads(start_of(path).decode("utf-8-sig"))
             policy |= tables.get("quiz", {})
         except (ValueError, TypeError, RecursionError):
             return None
@@ -102,11 +111,6 @@ def _plain_policy(root: str) -> dict[str, object] | None:
             return None
     is_plain = all(_names(policy[key]) == policy[key] for key in ("events", "branches", "remotes"))
     return policy if is_plain and set(_names(policy["events"])) <= GATES.keys() else None
-
-
-def _mentions_quiz(data: bytes) -> bool:
-    # Without its zero bytes, UTF-16 reads as ASCII.
-    return b"quiz" in data.replace(b"\0", b"")
 
 
 def _names(value: object) -> list[str]:
