@@ -25,7 +25,7 @@ _ENVIRONMENT = {
     "LC_ALL": "C",
 }
 # Git sets these for hooks and aliases. They describe its repository, which need not be the one asked about.
-_INHERITED = frozenset(
+REPOSITORY_VARIABLES = frozenset(
     {
         "GIT_ALTERNATE_OBJECT_DIRECTORIES",
         "GIT_COMMON_DIR",
@@ -244,7 +244,7 @@ class Git:
             raise KenError(f"cannot run git ({error.strerror}); install it, or put it on PATH") from error
 
     def _environment(self) -> dict[str, str]:
-        environment = {name: value for name, value in os.environ.items() if name not in _INHERITED}
+        environment = {name: value for name, value in os.environ.items() if name not in REPOSITORY_VARIABLES}
         if index := self._index_of_running_commit():
             environment["GIT_INDEX_FILE"] = str(index)
         return environment | _ENVIRONMENT

@@ -76,6 +76,11 @@ def load(root: Path, path: str, rules: Rules) -> Loaded:
     return load_stamped(root, path, rules)[0]
 
 
+def load_text(root: Path, path: str, rules: Rules) -> str:
+    """Empty for a file that is binary, too large or unreadable."""
+    return decode(load(root, path, rules).data) or ""
+
+
 def load_stamped(root: Path, path: str, rules: Rules) -> tuple[Loaded, str]:
     """Never follows a link or waits on a pipe, whatever the path has become since it was listed.
 

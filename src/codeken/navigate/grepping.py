@@ -11,7 +11,6 @@ from codeken.core.redact import redact
 from codeken.core.regexes import DIALECT, compiled_regex
 from codeken.core.symbols import SymbolData
 from codeken.core.testfiles import is_test
-from codeken.core.text import decode
 from codeken.index import reading
 from codeken.index.repository import Repository
 from codeken.languages.registry import NOT_CODE
@@ -76,7 +75,7 @@ def grep_files(repository: Repository, search: Search, scope: Scope, limit: int 
         if not record.blob or record.skipped in (reading.BINARY, "minified"):
             skipped += record.skipped != reading.BINARY
             continue
-        text = decode(reading.load(repository.root, record.path, repository.rules).data) or ""
+        text = reading.load_text(repository.root, record.path, repository.rules)
         count = sum(1 for _ in _matching_lines(text.encode(), search))
         if count and (limit is None or len(hits) < limit):
             found = _hits_in(repository, record.path, search)

@@ -10,7 +10,6 @@ from typing import NamedTuple
 from codeken.core.symbols import Symbol
 from codeken.core.terms import without_filler, word_terms
 from codeken.core.testfiles import is_test
-from codeken.core.text import decode
 from codeken.index import reading
 from codeken.index.repository import Repository
 from codeken.languages.registry import NOT_CODE
@@ -38,7 +37,7 @@ class Baseline:
         root, rules, config = repository.root, repository.rules, repository.config
         records = [one for one in repository.graph.files().values() if one.language not in NOT_CODE]
         paths = [one.path for one in records if not one.skipped and not is_test(one.path, config)]
-        self._texts = {path: decode(reading.load(root, path, rules).data) or "" for path in paths}
+        self._texts = {path: reading.load_text(root, path, rules) for path in paths}
         self._lowered = {path: text.lower() for path, text in self._texts.items()}
 
     def for_symbol(self, symbol: Symbol) -> tuple[str, str]:

@@ -48,7 +48,7 @@ def _text(evidence: Evidence, path: str) -> str:
     """As the checked tree has it: that is the work tree, or else the git index."""
     repository = evidence.repository
     if path not in evidence.after.overlay:
-        return decode(reading.load(repository.root, path, repository.rules).data) or ""
+        return reading.load_text(repository.root, path, repository.rules)
     git = Git(repository.root)
     blob = git.differences(None).get(path) or ""
     return decode(git.blobs(filter(None, [blob]), repository.rules.file_bytes).get(blob, b"")) or ""

@@ -6,7 +6,6 @@ from collections import defaultdict
 from functools import cached_property
 
 from codeken.core.symbols import CALLABLE_KINDS, Symbol
-from codeken.core.text import decode
 from codeken.index import reading
 from codeken.index.repository import Repository
 from codeken.store.rows import FileRecord
@@ -59,7 +58,7 @@ class File:
     def text(self) -> str:
         if self.record.skipped:
             return ""
-        return decode(reading.load(self._repository.root, self.path, self._repository.rules).data) or ""
+        return reading.load_text(self._repository.root, self.path, self._repository.rules)
 
     @cached_property
     def lines(self) -> list[str]:

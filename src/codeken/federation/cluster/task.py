@@ -16,6 +16,7 @@ from tempfile import TemporaryDirectory
 import msgspec
 
 from codeken.core.errors import KenError
+from codeken.core.git import REPOSITORY_VARIABLES
 from codeken.core.network import is_offline
 from codeken.core.redact import redact
 from codeken.federation.cluster.orders import Order
@@ -23,13 +24,6 @@ from codeken.index.repository import Repository
 from codeken.index.snapshots import saving
 
 _GIT_SECONDS = 1800
-_REPOSITORY_VARIABLES = (
-    "GIT_DIR",
-    "GIT_WORK_TREE",
-    "GIT_INDEX_FILE",
-    "GIT_COMMON_DIR",
-    "GIT_OBJECT_DIRECTORY",
-)
 
 
 def snapshot_of(order: bytes) -> bytes | str:
@@ -64,7 +58,7 @@ def _index(order: Order) -> bytes:
 
 def _check_out(order: Order, root: Path) -> None:
     """The worker's own git config supplies credentials. Hooks, submodules and large files are left out."""
-    environment = {name: value for name, value in os.environ.items() if name not in _REPOSITORY_VARIABLES}
+    environment = {name: value for name, value in os.environ.items() if name not in REPOSITORY_VARIABLES}
     environment |= {
         "GIT_ALLOW_PROTOCOL": "file" if order.is_local else "https:http:ssh:git",
         "GIT_LFS_SKIP_SMUDGE": "1",
