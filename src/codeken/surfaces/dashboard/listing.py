@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from abc import abstractmethod
 from collections.abc import Sequence
 from functools import partial
+from itertools import cycle
 from typing import Any, ClassVar, NamedTuple
 
 from rich.console import RenderableType
@@ -40,11 +42,12 @@ class ListingPane(Pane):
         """The row for the cursor, after the next load."""
         self._notes = ""
 
-    async def fetch(self) -> Listing:
-        raise NotImplementedError
+    @abstractmethod
+    async def fetch(self) -> Listing: ...
 
     async def describe(self, item: Any) -> RenderableType:
-        raise NotImplementedError
+        """The detail of a row. A tab with a `show_detail` of its own needs none."""
+        return ""
 
     def open(self, item: Any) -> None:
         """For Enter, or a click on the chosen row."""
@@ -108,4 +111,27 @@ class AccountPane(ListingPane):
 
     def action_toggle_projects(self) -> None:
         self.all_projects = not self.all_projects or self.backend.root is None
+        self.reload()
+
+
+class GroupedPane(AccountPane):
+    """An account that can be grouped in several ways."""
+
+    DEFAULT_CLASSES = "beside"
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("b", "regroup", "group by")]
+    reload_seconds = 30
+    groupings: ClassVar[tuple[str, ...]]
+
+    def __init__(self, backend: Backend) -> None:
+        super().__init__(backend)
+        self._next_groupings = cycle(self.groupings)
+        self.by = next(self._next_groupings)
+
+    def columns_with(self, *numbers: str) -> tuple[Column, ...]:
+        """The group's name, those numbers, and a bar."""
+        name = Column(self.by, "path" if self.by == "project" else "text")
+        return name, *(Column(title, "number") for title in numbers), Column("")
+
+    def action_regroup(self) -> None:
+        self.by = next(self._next_groupings)
         self.reload()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import time
+from abc import abstractmethod
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import ClassVar
@@ -46,12 +47,12 @@ class Pane(Vertical, can_focus=True):
         """Widgets that stay in every state."""
         yield from ()
 
-    def body(self) -> ComposeResult:
-        raise NotImplementedError
+    @abstractmethod
+    def body(self) -> ComposeResult: ...
 
+    @abstractmethod
     async def load(self) -> None:
         """Ask, and end in `show_body` or `show_message`."""
-        raise NotImplementedError
 
     def turn_to(self, subject: str) -> None:
         """Show what another tab has pointed at."""

@@ -1,45 +1,33 @@
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING
 
 from rich.console import RenderableType
-from textual.binding import Binding, BindingType
 
 from codeken.core.wording import counted
 from codeken.operations._accounts import from_home, local
 from codeken.surfaces.dashboard.drawing import bar, facts
-from codeken.surfaces.dashboard.listing import MOST_ROWS, AccountPane, Listing
-from codeken.surfaces.dashboard.rows import Column, Row
+from codeken.surfaces.dashboard.listing import MOST_ROWS, GroupedPane, Listing
+from codeken.surfaces.dashboard.rows import Row
 
 if TYPE_CHECKING:
     from codeken.operations.cost import Cost, Spent
 
-_GROUPINGS = ("day", "model", "session", "agent", "project", "week", "month", "block")
 
-
-class CostPane(AccountPane):
+class CostPane(GroupedPane):
     about = "The tokens that agents were billed for, and an estimate of their price."
-    DEFAULT_CLASSES = "beside"
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("b", "regroup", "group by")]
-    reload_seconds = 30
-    _by = _GROUPINGS[0]
+    groupings = ("day", "model", "session", "agent", "project", "week", "month", "block")
 
     async def fetch(self) -> Listing:
         from codeken.operations.cost import price_text
 
         answer = await self.backend.ask(
-            "cost", by=self._by, since=self.since, all_projects=self.all_projects, limit=MOST_ROWS
+            "cost", by=self.by, since=self.since, all_projects=self.all_projects, limit=MOST_ROWS
         )
         cost: Cost = answer.data
         # Without any price, the bars compare tokens.
         sizes = [_all_tokens(one) if cost.usd is None else one.usd or 0 for one in cost.groups]
-        self.columns = (
-            Column(self._by, "path" if self._by == "project" else "text"),
-            Column("replies", "number"),
-            Column("tokens", "number"),
-            Column("price", "number"),
-            Column(""),
-        )
+        self.columns = self.columns_with("replies", "tokens", "price")
         rows = []
         for one, size in zip(cost.groups, sizes, strict=True):
             price = price_text(one.usd, bool(one.unpriced_replies))
@@ -56,7 +44,7 @@ class CostPane(AccountPane):
     async def describe(self, group: Spent) -> RenderableType:
         return facts(
             [
-                (self._by, from_home(group.name)),
+                (self.by, from_home(group.name)),
                 ("tokens", f"{group.input_tokens:,} input, {group.output_tokens:,} output"),
                 ("cache", f"{group.cache_read_tokens:,} read, {group.cache_write_tokens:,} written"),
                 ("agents", ", ".join(group.agents)),
@@ -68,10 +56,6 @@ class CostPane(AccountPane):
                 ("time", f"{local(group.first)} to {local(group.last)}"),
             ]
         )
-
-    def action_regroup(self) -> None:
-        self._by = _GROUPINGS[(_GROUPINGS.index(self._by) + 1) % len(_GROUPINGS)]
-        self.reload()
 
 
 def _all_tokens(group: Spent) -> int:

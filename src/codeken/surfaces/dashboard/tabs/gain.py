@@ -1,44 +1,32 @@
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING
 
 from rich.console import RenderableType
-from textual.binding import Binding, BindingType
 
 from codeken.core.wording import counted
 from codeken.operations._accounts import from_home, share
 from codeken.surfaces.dashboard.drawing import bar, bars, cell, plain, stacked, tokens
-from codeken.surfaces.dashboard.listing import MOST_ROWS, AccountPane, Listing
-from codeken.surfaces.dashboard.rows import Column, Row
+from codeken.surfaces.dashboard.listing import MOST_ROWS, GroupedPane, Listing
+from codeken.surfaces.dashboard.rows import Row
 
 if TYPE_CHECKING:
     from codeken.audit.gain import Gained
     from codeken.operations.gain import Gain
 
-_GROUPINGS = ("command", "source", "project")
 
-
-class GainPane(AccountPane):
+class GainPane(GroupedPane):
     about = "The tokens that outlines, the ledger and filters removed, less what was fetched again."
-    DEFAULT_CLASSES = "beside"
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("b", "regroup", "group by")]
-    reload_seconds = 30
-    _by = _GROUPINGS[0]
+    groupings = ("command", "source", "project")
 
     async def fetch(self) -> Listing:
         answer = await self.backend.ask(
             "gain", since=self.since, all_projects=self.all_projects, limit=MOST_ROWS
         )
         gain: Gain = answer.data
-        groups = {"command": gain.commands, "source": gain.sources, "project": gain.projects}[self._by]
+        groups = {"command": gain.commands, "source": gain.sources, "project": gain.projects}[self.by]
         most = max((group.net for group in groups), default=0)
-        self.columns = (
-            Column(self._by, "path" if self._by == "project" else "text"),
-            Column("runs", "number"),
-            Column("removed", "number"),
-            Column("share", "number"),
-            Column(""),
-        )
+        self.columns = self.columns_with("runs", "removed", "share")
         rows = [
             Row(
                 one.name,
@@ -63,7 +51,3 @@ class GainPane(AccountPane):
             bars([("before", group.before), ("after", group.after), ("fetched again", group.refetched)]),
             plain(f"{group.idle_runs:,} of {counted(group.runs, 'run')} removed nothing"),
         )
-
-    def action_regroup(self) -> None:
-        self._by = _GROUPINGS[(_GROUPINGS.index(self._by) + 1) % len(_GROUPINGS)]
-        self.reload()
