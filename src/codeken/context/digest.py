@@ -9,7 +9,7 @@ from itertools import accumulate
 import msgspec
 
 from codeken.change.testing import tests_for_symbols
-from codeken.context.excerpts import all_lines, excerpt, own_lines
+from codeken.context.excerpts import excerpt, own_lines
 from codeken.context.locate import Located
 from codeken.context.locate.units import FUNCTION_KINDS
 from codeken.context.sheet import source_piece
@@ -23,7 +23,7 @@ from codeken.core.tokens import estimate
 from codeken.index.repository import Repository
 from codeken.navigate.maps import map_of
 from codeken.navigate.scope import Scope
-from codeken.navigate.sources import Sources
+from codeken.navigate.sources import Sources, all_lines
 from codeken.navigate.wording import first_sentence, listed, some_of
 from codeken.store.topology import use_counts
 

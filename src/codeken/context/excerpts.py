@@ -7,15 +7,11 @@ from collections.abc import Mapping, Sequence
 from codeken.core.symbols import Symbol
 from codeken.core.terms import terms
 from codeken.core.tokens import estimate
-from codeken.navigate.sources import Text
+from codeken.navigate.sources import Text, all_lines
 
 _AROUND = 4
 _HEAD = 3
 _GAP_TOKENS = 6
-
-
-def all_lines(symbol: Symbol) -> list[int]:
-    return list(range(symbol.first_line, symbol.end_line + 1))
 
 
 def own_lines(text: Text, symbol: Symbol) -> list[int]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
-from codeken.context.excerpts import all_lines, cost_of, excerpt, own_lines
+from codeken.context.excerpts import cost_of, excerpt, own_lines
 from codeken.context.locate.units import FUNCTION_KINDS
 from codeken.context.sheet import Sheet, sent_piece, signature_piece, source_piece
 from codeken.context.wanted import Want
@@ -13,7 +13,7 @@ from codeken.core.symbols import FILE_KIND, Symbol
 from codeken.core.tokens import estimate
 from codeken.knowledge.ledger import Ledger, Sent
 from codeken.navigate.sending import compare_symbol
-from codeken.navigate.sources import Sources, Text
+from codeken.navigate.sources import Sources, Text, all_lines
 
 # The most of the budget that the excerpt of a first match takes, and that of any other.
 _FIRST_SHARE, _OTHER_SHARE = 0.6, 0.2

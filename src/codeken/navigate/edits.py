@@ -6,7 +6,7 @@ from msgspec.structs import asdict
 
 from codeken.core.changes import ADDED, REMOVED, changes_between
 from codeken.core.symbols import FILE_KIND, Symbol, SymbolData
-from codeken.navigate.sources import Text, runs
+from codeken.navigate.sources import Text, all_lines, runs
 
 _GAP = "..."
 _WITH_BODY = ("function", "method", "property")
@@ -29,7 +29,7 @@ def edited_symbols(before: list[Symbol], text: Text | None) -> list[Edited]:
                 edited.append(Edited(**asdict(SymbolData.of(symbol)), change=how, source=""))
             continue
         is_whole = symbol.kind in _WITH_BODY or (how == ADDED and symbol.kind != FILE_KIND)
-        lines = _all_lines(symbol) if is_whole else _own_lines(text, symbol)
+        lines = all_lines(symbol) if is_whole else _own_lines(text, symbol)
         if shown_lines.issuperset(lines):
             continue
         shown_lines.update(lines)
@@ -40,12 +40,8 @@ def edited_symbols(before: list[Symbol], text: Text | None) -> list[Edited]:
     return edited
 
 
-def _all_lines(symbol: Symbol) -> list[int]:
-    return list(range(symbol.first_line, symbol.end_line + 1))
-
-
 def _own_lines(text: Text, symbol: Symbol) -> list[int]:
-    taken = {line for member in text.members(symbol) for line in _all_lines(member)}
+    taken = {line for member in text.members(symbol) for line in all_lines(member)}
     if symbol.kind != FILE_KIND:
         taken.discard(symbol.line)
-    return [line for line in _all_lines(symbol) if line not in taken]
+    return [line for line in all_lines(symbol) if line not in taken]

@@ -115,3 +115,7 @@ def runs(numbers: Iterable[int]) -> list[tuple[int, int]]:
         else:
             found.append((number, number))
     return found
+
+
+def all_lines(symbol: Symbol) -> list[int]:
+    return list(range(symbol.first_line, symbol.end_line + 1))
