@@ -130,7 +130,8 @@ class GroupedPane(AccountPane):
     def columns_with(self, *numbers: str) -> tuple[Column, ...]:
         """The group's name, those numbers, and a bar."""
         name = Column(self.by, "path" if self.by == "project" else "text")
-        return name, *(Column(title, "number") for title in numbers), Column("")
+        columns = [Column(title, "number") for title in numbers]
+        return name, *columns, Column("")
 
     def action_regroup(self) -> None:
         self.by = next(self._next_groupings)
