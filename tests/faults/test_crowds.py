@@ -4,10 +4,16 @@ import json
 import os
 import shutil
 import sys
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from itertools import islice
+from threading import Event
 
 from confinement import on_linux
 from load import Server
 from sizes import sized
+
+from codeken.agents.hooks import background
+from codeken.quiz import preparing
 
 pytestmark = on_linux
 
@@ -90,3 +96,42 @@ def test_no_program_that_a_server_starts_can_take_its_requests(shop, tmp_path, m
     finally:
         server.process.communicate()
     assert seen.read_text() and requests not in seen.read_text().split()
+
+
+def test_a_burst_of_conversations_starts_one_first_index(shop, monkeypatch):
+    started = []
+    monkeypatch.setattr(background, "start_and_leave", started.append)
+    for number in range(5):
+        start = {"hook_event_name": "SessionStart", "session_id": f"s{number}", "cwd": str(shop.root)}
+        assert "in the background" in shop.ken("hook", stdin=json.dumps(start)).out
+    assert len(started) == 1
+
+
+def test_a_server_opens_no_browser(shop, tmp_path, monkeypatch):
+    browser, opened = tmp_path / "browser", tmp_path / "opened"
+    browser.write_text(f'#!/bin/sh\ntouch "{opened}"\n')
+    browser.chmod(0o755)
+    monkeypatch.setenv("BROWSER", str(browser))
+    server = Server(shop)
+    try:
+        assert "checkout" in server.ask("impact", "Cart.total")
+    finally:
+        server.process.communicate()
+    assert not opened.exists()
+
+
+def test_a_burst_of_commits_leaves_one_job_at_work_and_one_waiting(tmp_path):
+    has_begun, may_end = Event(), Event()
+
+    def work():
+        has_begun.set()
+        may_end.wait(60)
+
+    with ThreadPoolExecutor(6) as pool:
+        first = pool.submit(preparing.as_the_one_job, tmp_path, work)
+        assert has_begun.wait(60)
+        later = [pool.submit(preparing.as_the_one_job, tmp_path, work) for _ in range(5)]
+        turned_away = [job.result() for job in islice(as_completed(later, 60), 4)]
+        may_end.set()
+    assert turned_away == [False] * 4
+    assert first.result() and sum(job.result() for job in later) == 1
