@@ -7,7 +7,7 @@ import msgspec
 
 from codeken.core.config import writing
 from codeken.core.config.model_routes import Billing, Route
-from codeken.core.errors import KenError, NotFoundError
+from codeken.core.errors import KenError
 from codeken.core.suggest import did_you_mean
 from codeken.models import routes
 from codeken.models.conversation import Usage
@@ -149,7 +149,7 @@ def models_add(
 )
 def models_allow(session: Session, name: Name) -> Listed:
     """Agree that a paid route may be sent code, and charge for it."""
-    route = _named(session, name)
+    route = routes.chosen_route(session.config, name)
     if route.is_paid and not route.consent:
         routes.give_consent(route.name)
     return _as_it_is_now(session, route.name)
@@ -160,7 +160,7 @@ def models_allow(session: Session, name: Name) -> Listed:
 )
 def models_use(session: Session, name: Name) -> Listed:
     """Make a route the default. `--via` picks another for one command."""
-    route = _named(session, name)
+    route = routes.chosen_route(session.config, name)
     with writing.user_table("models") as table:
         table["default"] = route.name
     return _as_it_is_now(session, route.name)
@@ -173,7 +173,7 @@ def models_rm(session: Session, name: Name) -> Listed:
     """Remove a route."""
     if not name:
         raise KenError("NAME is empty; `ken models` lists your routes")
-    route = _listed(session, _named(session, name))
+    route = _listed(session, routes.chosen_route(session.config, name))
     routes.remove_route(name)
     return route
 
@@ -194,24 +194,13 @@ def models_try(session: Session, name: Name | None = None) -> Trial:
     from codeken.models import trial
     from codeken.models.client import Client
 
-    route = _named(session, name)
+    route = routes.chosen_route(session.config, name)
     with Client(route, session.config, session.root_if_any) as client:
         abilities = [
             Ability("structured output", trial.structured_output(client)),
             Ability("tool calls", trial.tool_calls(client)),
         ]
     return Trial(_listed(session, route), abilities, client.usage)
-
-
-def _named(session: Session, name: str | None) -> Route:
-    """Here the route is what is asked about, so an unknown one is a negative answer."""
-    known = routes.all_routes(session.config)
-    if name and name not in known:
-        otherwise = (
-            f"`ken models add {name}` adds it" if name in routes.PRESETS else "`ken models` lists them"
-        )
-        raise NotFoundError(f'there is no route "{name:.40}"; {did_you_mean(name, known, otherwise)}')
-    return routes.chosen_route(session.config, name)
 
 
 def _agrees(session: Session, route: Route) -> bool:
