@@ -1,6 +1,7 @@
 """Comparing revised tables by what was revised gives what comparing them whole does."""
 
 import random
+from array import array
 
 import pytest
 
@@ -8,6 +9,7 @@ from codeken.core import revisions
 from codeken.core.revisions import paths_revised_between, revised
 from codeken.index.comparison import compare
 from codeken.index.sightings import Found
+from codeken.store.askers import Askers
 
 PATHS = [f"{letter}.py" for letter in "abcdefghijkl"]
 
@@ -37,3 +39,20 @@ def test_revisions_of_one_table_know_where_they_may_differ():
     assert paths_revised_between(one, other) == {"a.py", "b.py", "z.py"}
     assert paths_revised_between(one, dict(origin)) is None
     assert origin == dict.fromkeys(PATHS, "1")
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_revision_reads_like_a_plain_table_and_its_askers_are_those_of_one(seed, monkeypatch):
+    monkeypatch.setattr(revisions, "_MOST_REMEMBERED", 6)
+    chance, askers = random.Random(seed), Askers()
+    table, plain = {}, {}
+    for _ in range(200):
+        path, lookups = chance.choice(PATHS), chance.sample(range(40), chance.randrange(4))
+        packed = array("I", lookups).tobytes() or None
+        table = revised(table, {path: packed})
+        plain = {name: value for name, value in (plain | {path: packed}).items() if value}
+        assert (len(table), [table.get(name) for name in PATHS]) == (len(plain), [*map(plain.get, PATHS)])
+        assert dict(table.items()) == plain
+        # 256 has the bytes of a 1 that follows another number.
+        sought = {256, *chance.sample(range(40), chance.choice([2, 30]))}
+        assert askers.of(sought, table) == {name for name in plain if sought & {*array("I", plain[name])}}

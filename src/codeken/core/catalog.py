@@ -19,7 +19,8 @@ class Catalog(dict[str, str]):
         return languages if isinstance(languages, Catalog) else cls(languages)
 
     def revised(self, changes: Mapping[str, str | None]) -> Catalog:
-        return Catalog.of(revised(self, changes))
+        revision = revised(self, changes)
+        return self if revision is self else Catalog(revision.items())
 
     @cached_property
     def folders(self) -> set[str]:

@@ -18,7 +18,6 @@ from codeken.index.repository import Repository
 from codeken.index.views import View
 from codeken.languages.registry import NOT_CODE
 from codeken.navigate.remembered import remembered
-from codeken.store.facts_cache import FactsCache
 
 IMPORTS = "imports"
 
@@ -59,7 +58,7 @@ def file_ties(
         return remembered(
             repository, name, FileTies, lambda: _read(repository, repository.work_tree(), kinds, with_tests)
         )
-    config, cache = repository.config, FactsCache(repository.folder / "facts.db")
+    config, cache = repository.config, repository.cache
     key = f"{name} {commit} {repository.fingerprint} {config.tests} {config.include} {config.exclude}"
     with suppress(KeyError, msgspec.DecodeError):
         return msgspec.msgpack.decode(cache.read([key])[key], type=FileTies)

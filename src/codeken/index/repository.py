@@ -26,6 +26,7 @@ from codeken.store.graph import Graph
 if TYPE_CHECKING:
     from codeken.index.update import Build
     from codeken.index.views import View
+    from codeken.store.facts_cache import FactsCache
 
 T = TypeVar("T")
 Progress = Callable[[str, int, int], None]
@@ -79,6 +80,13 @@ class Repository:
         if self._graph is None:
             raise RuntimeError("the graph is not open")
         return self._graph
+
+    @property
+    def cache(self) -> FactsCache:
+        """For what is worked out when asked for, and is no part of an epoch."""
+        from codeken.store.facts_cache import FactsCache
+
+        return FactsCache(self.folder / "facts.db")
 
     def answer(self, ask: Callable[[], T], refresh: bool = True, progress: Progress | None = None) -> T:
         """Call `ask` on one snapshot of the graph. If that turns out damaged, rebuild it and ask again."""

@@ -27,7 +27,6 @@ from codeken.languages.registry import TEXT
 from codeken.link import lookups
 from codeken.link.linker import FileLinks, Linker
 from codeken.store import web as stored_web
-from codeken.store.facts_cache import FactsCache
 
 if TYPE_CHECKING:
     from codeken.index.repository import Repository
@@ -83,7 +82,7 @@ def _unlike_the_graph(repository: Repository, blobs: Mapping[str, str | None]) -
 def contents_of(repository: Repository, git: Git, blobs: Mapping[str, str]) -> dict[str, Revised]:
     if not blobs:
         return {}
-    rules, cache = repository.rules, FactsCache(repository.folder / "facts.db")
+    rules, cache = repository.rules, repository.cache
     keys = {path: f"{repository.fingerprint} {blob} {path}" for path, blob in blobs.items()}
     cached = cache.read(list(keys.values()))
     contents = {}

@@ -23,7 +23,6 @@ from codeken.core.testfiles import is_test
 from codeken.index import reading
 from codeken.languages.frameworks.marks import REQUESTS
 from codeken.languages.frameworks.records import Place, Request, Route, Survey
-from codeken.store.facts_cache import FactsCache
 
 if TYPE_CHECKING:
     from codeken.index.repository import Repository
@@ -167,9 +166,9 @@ class Web:
 
     def _cached_survey(self, with_tests: bool) -> _Cached:
         repository, blobs = self._repository, self._view.blobs
-        config, store = repository.config, FactsCache(repository.folder / "facts.db")
+        config, store = repository.config, repository.cache
         layout = msgspec.msgpack.encode(
-            (self._view.languages.digest, self._view.marks, config.tests, config.base_paths)
+            (self._view.languages.digest, dict(self._view.marks), config.tests, config.base_paths)
         )
         key = (
             f"{repository.fingerprint} survey {with_tests} {sha1(layout, usedforsecurity=False).hexdigest()}"

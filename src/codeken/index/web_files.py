@@ -19,7 +19,6 @@ from codeken.languages.frameworks.sketch.terms import Term
 from codeken.languages.language import Location, ModuleFile, ModuleFolder, ParseLimits
 from codeken.link.memo import Memo
 from codeken.link.tree import Tree
-from codeken.store.facts_cache import FactsCache
 
 if TYPE_CHECKING:
     from codeken.index.repository import Repository
@@ -31,7 +30,7 @@ _decode_sketch = msgspec.msgpack.Decoder(list[Term]).decode
 class WebFiles:
     def __init__(self, repository: Repository, view: View) -> None:
         self._repository, self._view = repository, view
-        self._cache = FactsCache(repository.folder / "facts.db")
+        self._cache = repository.cache
         self.languages = view.languages
         self.marks = view.marks
         self.paths = sorted(view.languages)

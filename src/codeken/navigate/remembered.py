@@ -10,7 +10,6 @@ from typing import TypeVar
 import msgspec
 
 from codeken.index.repository import Repository
-from codeken.store.facts_cache import FactsCache
 from codeken.store.web import blobs
 
 T = TypeVar("T")
@@ -18,7 +17,7 @@ T = TypeVar("T")
 
 def remembered(repository: Repository, name: str, kind: type[T], work_out: Callable[[], T]) -> T:
     """Only the latest result of each name is kept."""
-    cache, key = FactsCache(repository.folder / "facts.db"), f"result {name}"
+    cache, key = repository.cache, f"result {name}"
     # Epochs start again when a graph is deleted, so the files themselves say which graph this is.
     state = (repository.fingerprint, repository.config.tests, sorted(blobs(repository.graph).items()))
     version = blake2b(msgspec.msgpack.encode(state), digest_size=16).digest()

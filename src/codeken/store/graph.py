@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import json
 import sqlite3
-from array import array
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Any
 
@@ -17,6 +16,7 @@ from codeken.core.changes import Change
 from codeken.core.edges import Edge, Guess, Outside, Rule
 from codeken.core.facts import Interface, Reference, Role
 from codeken.core.symbols import Symbol
+from codeken.store.askers import Askers
 from codeken.store.by_path import ByPath, Table
 from codeken.store.rows import FileRecord, decode_interface, decode_outside, decode_references
 from codeken.store.schema import ROW_BITS
@@ -38,8 +38,6 @@ _FILES = Table(
 _STAMPS = Table("SELECT path, stamp FROM files f WHERE {}")
 _LANGUAGES = Table("SELECT path, language FROM files f WHERE {}", Catalog)
 _LOOKUPS = Table("SELECT f.path, l.lookups FROM links l JOIN files f ON f.id = l.file WHERE {}", may_lag=True)
-# Searching the bytes for each of these is quicker than reading every file's look-ups as numbers.
-_FEW_LOOKUPS = 24
 
 
 def as_list(values: Iterable[object]) -> str:
@@ -63,6 +61,7 @@ class Graph:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self.connection = connection
         self.by_path = ByPath(connection)
+        self._askers = Askers()
 
     def rows(self, query: str, *parameters: object) -> sqlite3.Cursor:
         """For the modules of this package, which hold every SQL statement."""
@@ -183,18 +182,7 @@ class Graph:
 
     def files_that_looked_up(self, lookups: Collection[int]) -> set[str]:
         """Within a change, it may still name a file that was removed."""
-        if not lookups:
-            return set()
-        wanted = frozenset(lookups)
-        by_path: dict[str, bytes] = self.by_path.get(_LOOKUPS)
-        candidates: Iterable[str] = by_path
-        if len(wanted) <= _FEW_LOOKUPS:
-            everything = b"".join(by_path.values())
-            present = [
-                one for one in (array("I", [lookup]).tobytes() for lookup in wanted) if one in everything
-            ]
-            candidates = {path for one in present for path, packed in by_path.items() if one in packed}
-        return {path for path in candidates if not wanted.isdisjoint(memoryview(by_path[path]).cast("I"))}
+        return self._askers.of(lookups, self.by_path.get(_LOOKUPS)) if lookups else set()
 
     def changes_after(self, epoch: int) -> Iterator[tuple[int, Change]]:
         """Oldest first. Each symbol has only what `SymbolData` shows."""

@@ -16,7 +16,6 @@ from codeken.core.errors import KenError
 from codeken.core.terms import terms
 from codeken.index.history import SWEEPING, History
 from codeken.index.repository import Repository
-from codeken.store.facts_cache import FactsCache
 
 _LIKE_COMMITS = 30
 # In commits, since a project's pace says more than the calendar.
@@ -46,7 +45,7 @@ def _digest_of(history: History) -> _Digest:
 
 
 def _cached_digest(repository: Repository, history: History) -> _Digest:
-    cache = FactsCache(repository.folder / "facts.db")
+    cache = repository.cache
     key = f"{repository.fingerprint} past {history.version}"
     with suppress(KeyError, msgspec.DecodeError):
         return msgspec.msgpack.decode(cache.read([key])[key], type=_Digest)
