@@ -329,3 +329,11 @@ def test_a_member_that_working_code_gets_through_a_proxy_is_only_a_warning(repo)
 def test_a_new_call_that_only_an_override_takes_is_a_warning(shop):
     shop.write("new.py", "class A:\n    def f(self): self.f(1)\nclass B(A):\n    def f(self, x=0): ...\n")
     assert found(shop) == ["warning call-mismatch new.py:2"]
+
+
+@pytest.mark.parametrize(
+    "line", ["return 1, *(items), pair(*[1, 2])", "both = *[1], *'ab'", "for item in 1, *{2}: pair(1, *[2])"]
+)
+def test_a_starred_literal_in_a_bare_tuple_is_no_syntax_error(shop, line):
+    shop.write("stars.py", f"def pair(one, other): ...\ndef spread(items):\n    {line}\n")
+    assert shop.json("check")["findings"] == []
