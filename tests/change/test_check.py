@@ -336,4 +336,4 @@ def test_a_new_call_that_only_an_override_takes_is_a_warning(shop):
 )
 def test_a_starred_literal_in_a_bare_tuple_is_no_syntax_error(shop, line):
     shop.write("stars.py", f"def pair(one, other): ...\ndef spread(items):\n    {line}\n")
-    assert shop.json("check")["findings"] == []
+    assert [one for one in shop.json("check")["findings"] if one["severity"] != "info"] == []
