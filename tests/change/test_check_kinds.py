@@ -253,6 +253,18 @@ CASES = {
         },
         at(BOTH_ERRORS, "py"),
     ),
+    "nil as a case of a type switch": (
+        {"a.go": "package a\nfunc F(v any) {«|\n\tswitch v.(type) {\n\tcase nil:\n\t}\n»}\n"},
+        [],
+    ),
+    "a type that each build defines in its own way": (
+        {
+            "src/lib.rs": "pub struct A; impl A { fn run(&self) {} }\npub struct B; impl B { fn run(&self, _: u8) {} }\n"
+            "#[cfg(unix)] type Driver = B;\n#[cfg(not(unix))] type Driver = A;\n"
+            "#[cfg(unix)] pub fn start(driver: Driver) {« | driver.run(1) »}\n"
+        },
+        [],
+    ),
     "a syntax error in both trees": ({"a.py": "x = «1|2»\ndef f(:\n"}, []),
     "a manifest that stops parsing": (
         {"tsconfig.json": '/* A\n comment. */\n{"compilerOptions": {}«}|»'},

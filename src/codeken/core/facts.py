@@ -234,8 +234,7 @@ class Interface(Struct, array_like=True):
     ambient: tuple[str, ...] = ()
     """The globals that it declares for other files, and in quotes the packages that it describes."""
     unchecked: bool = False
-    """It tells its compiler not to check it."""
-
+    """It tells its compiler not to check it, or defines one type in several ways for several builds."""
     alternative: bool = False
     """An ordinary build leaves it out, so what another file shares under the same name comes first."""
     shared: dict[str, tuple[str, ...]] = {}

@@ -182,7 +182,8 @@ def _type_switch(walk: GoWalk, node: Node) -> None:
         value, alias = walk.visit_field(node, "value"), walk.text_in(node, "alias")
         for case in node.named_children:
             if case.type in ("type_case", "default_case"):
-                tested = [walk.type_of(one) for one in case.children_by_field_name("type") if one.is_named]
+                written = [one for one in case.children_by_field_name("type") if one.is_named]
+                tested = [value if walk.text(one) == "nil" else walk.type_of(one) for one in written]
                 with walk.inside():
                     walk.bind(alias, tested[0] if len(tested) == 1 else value)
                     for statements in children(case)[len(tested) :]:

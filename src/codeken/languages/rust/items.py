@@ -47,6 +47,9 @@ def define_items(walk: RustWalk, nodes: list[Node]) -> None:
         for one in items
         if one.node.type in _NAMED
     ]
+    types = [walk.text_in(one.node, "name") for one in items if one.node.type in (*_DATA_TYPES, "type_item")]
+    # Each is for another build, and a use that fits one need not fit the other.
+    walk.facts.interface.unchecked |= len(set(types)) < len(types)
     keys = {}
     # `use rand::rand` must not find itself, so such a name is bound only once its path has been read.
     for name in dict.fromkeys(names + [use.name for use in uses if use.name not in ("*", "_")]):
@@ -54,8 +57,13 @@ def define_items(walk: RustWalk, nodes: list[Node]) -> None:
         keys[name] = walk.facts.new_key(key) if walk.scope.is_local else key
         if name in names or all(walk.text(use.segments[0]) != name for use in uses if use.name == name):
             walk.bind(name, walk.facts.defined(keys[name]), is_definition=True)
+    if all(use.name != "*" for use in uses):
+        walk.crates_in_use = {
+            name for name in keys if not (walk.scope.find(name) or walk.scope.find(name + TYPE_MARK))
+        }
     for use in sorted(uses, key=lambda use: use.name != "*"):
         _define_use(walk, use, keys.get(use.name, ""))
+    walk.crates_in_use = set()
     for name, key in keys.items():
         walk.bind(name, walk.facts.defined(key), is_definition=True)
     for item in items:
@@ -185,7 +193,7 @@ def _define_module(walk: RustWalk, item: Item, key: str) -> None:
         facts.definitions.setdefault(key, ForwardDef(0, module))
         return
     symbol = new_symbol(walk, "namespace", item.node)
-    walk.modules.append((name, facts.define(key, ClassDef(symbol.id, Form.OBJECT, altered=True))))
+    module = facts.define(key, ClassDef(symbol.id, Form.OBJECT, altered=True))
     with walk.inside(Kind.CLASS, key, symbol):
+        walk.module_scopes[walk.scope] = name, module
         define_items(walk, body.named_children)
-    walk.modules.pop()

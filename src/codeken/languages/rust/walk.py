@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from functools import cache
-from posixpath import dirname, join
+from posixpath import basename, dirname, join
 
 import tree_sitter_rust
 from tree_sitter import Language, Node
 
 from codeken.core import expressions as e
 from codeken.core.expressions import UNKNOWN, Expr
-from codeken.core.facts import LITERAL_MARK, TYPE_MARK, Role
+from codeken.core.facts import LITERAL_MARK, TYPE_MARK, ForwardDef, Role
 from codeken.core.symbols import Symbol
 from codeken.languages.rust.modules import folder_of_children, is_crate_root
+from codeken.languages.toolkit.scopes import Local, Scope
 from codeken.languages.toolkit.syntax import Syntax
 from codeken.languages.toolkit.typed import TypedWalk
 from codeken.languages.toolkit.walk import Handlers, children, first_child
@@ -40,13 +42,28 @@ class RustWalk(TypedWalk):
 
     def __init__(self, path: str, original: bytes, syntax: Syntax) -> None:
         super().__init__(path, original, syntax)
-        self.modules: list[tuple[str, Expr]] = [("", self.facts.add(e.Imported("")))]
-        """The file and the inline modules that are being walked, each with its name."""
+        self.module_scopes: dict[Scope, tuple[str, Expr]] = {
+            self.module: ("", self.facts.add(e.Imported("")))
+        }
+        """The name and the value of the file, and of each inline module."""
+        self.crates_in_use: set[str] = set()
+        """While `use` lines are read: the crates whose name one of them binds, as `use rand::rand` does."""
         self.original_names: dict[str, str] = {}
         """What each name that `use ... as` gave was called."""
         self.type_symbols: dict[str, Symbol] = {}
         self.has_varying_imports = False
         """Some name is imported twice, as it is for several builds."""
+
+    @property
+    def modules(self) -> list[tuple[str, Expr]]:
+        """Those around the code that is being walked, the file first. A body is walked after they end."""
+        return [self.module_scopes[scope] for scope in self._scopes() if scope in self.module_scopes][::-1]
+
+    def _scopes(self) -> Iterator[Scope]:
+        scope: Scope | None = self.scope
+        while scope is not None:
+            yield scope
+            scope = scope.parent
 
     @property
     def folder_of_children(self) -> str:
@@ -120,7 +137,9 @@ class RustWalk(TypedWalk):
             inner = first_child(segments[0])
             instance = self.type_of(inner.child_by_field_name("type") or inner) if inner else UNKNOWN
             return instance and facts.add(e.ClassOf(instance)), 1
-        module = self.scope.find(first + TYPE_MARK) if is_prefix or as_type else None
+        if is_prefix and first in self.crates_in_use:
+            return facts.add(e.Imported(first)), 1
+        module = self._declared_module(first) if is_prefix or as_type else None
         if module is not None and (is_prefix or self.scope.find(first) is None):
             return module.declared, 1
         named = self.lookup(first, as_type=as_type or is_prefix)[0]
@@ -129,6 +148,16 @@ class RustWalk(TypedWalk):
         if (is_prefix or as_type) and first[:1].islower() and self._is_unbound(first):
             named = facts.first_of([named, facts.add(e.Imported(first))])
         return named, 1
+
+    def _declared_module(self, name: str) -> Local | None:
+        """None also where a nearer `use` binds the name."""
+        for scope in self._scopes():
+            if module := scope.names.get(name + TYPE_MARK):
+                return module
+            named = self.facts.nodes[scope.names[name].declared] if name in scope.names else None
+            if type(named) is e.Defined and type(self.facts.definitions.get(named.key)) is ForwardDef:
+                break
+        return None
 
     def _may_be_a_macros(self, name: str) -> bool:
         return self.is_in_a_macro or self.scope.find(name + PASSED_TO_A_MACRO) is not None
@@ -148,7 +177,10 @@ class RustWalk(TypedWalk):
 
     def _in_crate_root(self, names: list[str], is_prefix: bool) -> tuple[Expr, int]:
         facts = self.facts
-        specifiers = [""] if is_crate_root(facts.path) else ["crate:lib", "crate:main"]
+        specifiers = [""] if is_crate_root(facts.path) else []
+        # A file in `tests/` is a crate, unless a `lib.rs` or a `main.rs` beside it has it as a module.
+        if not specifiers or basename(dirname(facts.path)) == "tests":
+            specifiers += ["crate:lib", "crate:main"]
         roots = [facts.add(e.Imported(specifier)) for specifier in specifiers]
         if not names:
             return roots[0], 1
