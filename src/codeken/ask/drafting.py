@@ -21,6 +21,8 @@ from codeken.core.symbols import FILE_KIND
 EVERYTHING = 100_000
 # A name with more definitions than this is too vague to answer for each.
 MOST_NAMESAKES = 8
+# The length of a ranking, where the question gives none.
+_RANKED = 20
 _OF_PEOPLE_OR_TEXT = ("git_log", "git_authors", "git_owners", "git_branches", "note_list", "cycles")
 
 
@@ -246,6 +248,8 @@ class Question:
     def _limit(self, steps: list[Step], takes_limit: bool, is_list: bool, is_counted: bool) -> None:
         is_filtered = self.keep != Keep()
         limit = int(self.parts.take("limit") or 0) if takes_limit or is_list else 0
+        if self.keep.ranked_by and not limit:
+            limit = _RANKED
         if is_filtered or not takes_limit:
             self.keep.first = limit * (-1 if self.keep.first < 0 else 1) or self.keep.first
             if takes_limit and (LISTINGS[steps[0].operation].is_cut or steps[0].operation == "find"):

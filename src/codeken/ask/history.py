@@ -14,7 +14,7 @@ from codeken.core.symbols import FILE_KIND
 _RECENT = "90d"
 # In "what has kim42 changed", a name that the code lacks is likelier to be the one who changed it.
 _MAY_BE_A_PERSON = 3
-_NO_REASONS = "ken cannot say why, but `ken git show` has that commit's whole message"
+_NO_REASONS = "ken cannot say why, but `ken git show` has a commit's whole message"
 _TIMES = ("during", "since", "after", "before", "until")
 _OF_COMMITS = ("revisions", "after-commit", "until-commit", "release", "newest", "phrase", "message")
 
@@ -81,9 +81,11 @@ def commit_steps(question: Question) -> list[Step]:
 
 def hotspot_steps(question: Question) -> list[Step]:
     _recent_as_time(question)
+    ranked_by = question.parts.take("ranked-by")
     if _needs_the_log(question):
         question.keep.unit = FILE_KIND
         return log_steps(question)
+    question.keep.ranked_by = ranked_by  # A hotspot's own rank also weighs its complexity and its users.
     question.parts.take_if("tests", "no")
     return [Step("hotspots", {"tests": True} if "tests" in question.parts else {})]
 

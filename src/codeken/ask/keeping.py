@@ -10,7 +10,7 @@ from itertools import chain
 from msgspec.structs import replace
 
 from codeken.ask import commits
-from codeken.ask.names import FOLDER, MEMBER_KINDS, Names, holds
+from codeken.ask.names import FOLDER, MEMBER_KINDS, Names, Target, holds
 from codeken.ask.plan import Keep
 from codeken.ask.things import COMMIT, PERSON, SHORT_ID, Thing
 from codeken.core.symbols import FILE_KIND, TYPE_KINDS
@@ -50,6 +50,14 @@ def changed_ones(logs: dict[str, list[Thing]], keep: Keep, names: Names) -> list
     return sorted(found, key=lambda thing: thing.date, reverse=True)
 
 
+def ranked(things: list[Thing], unit: str) -> list[Thing]:
+    def with_amount(thing: Thing) -> Thing:
+        noun = unit.removesuffix("s") if thing.amount == 1 else unit
+        return replace(thing, text=f"{thing.amount:,} {noun}  {thing.text}")
+
+    return [with_amount(thing) for thing in sorted(things, key=lambda thing: -thing.amount)]
+
+
 def overlaps(thing: Thing, others: list[Thing]) -> bool:
     """A class overrides what its method does, and a function imports what its file does."""
     return any(holds(thing.address, one.address) or holds(one.address, thing.address) for one in others)
@@ -65,12 +73,14 @@ def described(keep: Keep) -> str:
         f"in {', '.join(keep.inside)}" * bool(keep.inside),
         f"not in {', '.join(keep.outside)}" * bool(keep.outside),
         f"only {' or '.join(keep.suffixes)}" * bool(keep.suffixes),
+        "only code" * keep.only_code,
         f"named {keep.name}" * bool(keep.name),
         f"before {keep.before}" * bool(keep.before),
         *(commits.described(keep.commits) if keep.commits else ()),
         {None: "", True: "tested", False: "untested"}[keep.tested],
         "also in the list above" * bool(keep.among),
         "not in the list above" * bool(keep.not_among),
+        f"most {keep.ranked_by} first" * bool(keep.ranked_by),
         f"the {'first' if keep.first > 0 else 'oldest'} {abs(keep.first)}".removesuffix(" 1")
         * bool(keep.first),
     ]
@@ -86,8 +96,9 @@ def _passes(thing: Thing, keep: Keep, names: Names) -> bool:
         and (not keep.inside or _is_within(thing, keep.inside))
         and not _is_within(thing, keep.outside)
         and (not keep.suffixes or thing.path.endswith(tuple(keep.suffixes)))
+        and (not keep.only_code or names.is_code(Target(thing.path, FILE_KIND, thing.path)))
         and (not keep.name or fnmatchcase(_short_name(thing).lower(), keep.name.lower()))
-        and all(trait in thing.traits or trait in names.traits_of(thing.handle) for trait in keep.traits)
+        and all(trait in thing.traits or names.has_trait(thing.handle, trait) for trait in keep.traits)
     )
 
 

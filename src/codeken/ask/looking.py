@@ -8,9 +8,12 @@ from codeken.ask.drafting import EVERYTHING, Call, Question
 from codeken.ask.meaning import Unread, UnreadableError
 from codeken.ask.names import FOLDER, KINDS_OF_WORD, ROOT, UNKNOWN, Target
 from codeken.ask.plan import Step, Value
+from codeken.ask.traits import DEPRECATED
 from codeken.core.symbols import FILE_KIND, TYPE_KINDS
 
 _SIGNATURE, _DOCS = 1, 2
+# A token map lists as many files as its budget holds.
+_ROOM_FOR_EVERY_FILE = 10_000_000
 _NAME_GLOBS = {"whole": "{}", "part": "*{}*", "start": "{}*", "end": "*{}"}
 _BARRELS = re.compile(r"(?:^|/)(?:__init__\.py|index\.[cm]?[jt]sx?|mod\.rs|lib\.rs)$")
 
@@ -73,6 +76,19 @@ def size_steps(question: Question) -> list[Step]:
     )
 
 
+def largest_steps(question: Question) -> list[Step]:
+    if question.parts.take_if("kind", FILE_KIND):
+        question.keep.ranked_by = "tokens"
+        question.keep.only_code = bool(question.parts.take("only-code"))
+        return [Step("tokenmap", {"budget": _ROOM_FOR_EVERY_FILE})]
+    question.keep.ranked_by = "lines"
+    question.keep.kinds = list(KINDS_OF_WORD[question.parts.take("kind")])
+    refs: list[str] = []
+    for place in question.places("in") or [ROOT]:
+        refs += question.names.code_under(place.ref) if place.kind == FOLDER else [place.ref]
+    return [Step("outline", {}, "path", refs)]
+
+
 def contents_steps(question: Question) -> list[Step]:
     parts = question.parts
     question.subject_from_place()
@@ -111,7 +127,9 @@ def contents_steps(question: Question) -> list[Step]:
     refs += (
         [file for folder in folders for file in question.names.code_under(folder)] if is_filtered else folders
     )
-    if all(target.is_place for target in targets) and parts.take_if("kind", "function"):
+    if parts.peek("trait") == DEPRECATED:
+        question.draft.notes.append("this lists what is marked as deprecated, or may warn that it is")
+    elif all(target.is_place for target in targets) and parts.take_if("kind", "function"):
         question.keep.kinds = ["function"]
     if parts.peek("trait") == "public" and all(target.is_place for target in targets) and not is_of_class:
         question.keep.traits.append("top-level")

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from codeken.ask.coverage import reached_by_tests
 from codeken.ask.meaning import UnreadableError
+from codeken.ask.traits import DEPRECATED, declared_traits, is_deprecated
 from codeken.core.config import Config
 from codeken.core.facts import Role
 from codeken.core.symbols import CALLABLE_KINDS, FILE_KIND, MINOR_KINDS, TYPE_KINDS, Symbol, ids_of_handle
@@ -34,6 +35,9 @@ KINDS_OF_WORD = {
 }
 _NOT_CODE = ("markdown", "json", "yaml", "toml", "html", "css", "text", "")
 _BUILT_IN_BASES = ("Error", "Exception", "BaseException", "RuntimeException", "RuntimeError", "ValueError")
+# Code uses these without importing them.
+_GLOBALS = ("process", "console", "window", "document", "globalThis", "JSON", "Math", "Promise", "System")
+_COMMON_JS = re.compile(r"\bmodule\.exports\b|^exports\.", re.MULTILINE)
 _BUILT = re.compile(r"(?:^|/)dist/|^build/")
 _DECLARATIONS = re.compile(r"\.d\.[cm]?ts$|\.pyi$")
 _ON_A_RECEIVER = re.compile(r"(?:self|this|cls|[a-z])\.\w+$")
@@ -75,6 +79,7 @@ class Names:
         self.repository = root.name
         self._graph = graph
         self._config = config
+        self._texts: dict[str, str] = {}
         self._spelt: dict[str, bool] = {}
         self._found: dict[str, tuple[list[Target], list[Target]]] = {}
 
@@ -202,6 +207,9 @@ class Names:
     def is_code(self, target: Target) -> bool:
         return self._languages.get(target.path, "") not in _NOT_CODE
 
+    def is_in_common_js(self, target: Target) -> bool:
+        return target.path.endswith((".js", ".cjs")) and bool(_COMMON_JS.search(self._text(target.path)))
+
     def has_docs(self, address: str) -> bool:
         return not address or any(symbol.doc for symbol in candidates(self._graph, address))
 
@@ -210,14 +218,11 @@ class Names:
         overridden = {base.ref for member in members for base in above(self._graph, member, Role.OVERRIDE)}
         return any(other.address in overridden for other in others)
 
-    def traits_of(self, handle: str) -> list[str]:
-        traits = []
-        for symbol in self._graph.symbols_with_ids_in(ids_of_handle(handle)):
-            words = symbol.signature.partition("(")[0].split()
-            is_hidden = re.match(r"#|_(?!_.*__$)", symbol.short_name) or {"private", "protected"} & set(words)
-            traits += ["public" if symbol.exported and not is_hidden else "private"]
-            traits += ["async"] * ("async" in words)
-        return traits
+    def has_trait(self, handle: str, trait: str) -> bool:
+        symbols = self._graph.symbols_with_ids_in(ids_of_handle(handle))
+        if trait == DEPRECATED:
+            return any(is_deprecated(symbol, self._text(symbol.path).split("\n")) for symbol in symbols)
+        return any(trait in declared_traits(symbol) for symbol in symbols)
 
     def ref_of(self, address: str, handle: str) -> str:
         """`path#name` is easier to read than a handle, where it is enough."""
@@ -225,7 +230,7 @@ class Names:
 
     def is_outside(self, name: str) -> bool:
         """Whether the code imports or calls something of this name from outside the repository."""
-        if name in _BUILT_IN_BASES:
+        if name in _BUILT_IN_BASES or name.partition(".")[0] in _GLOBALS:
             return True
         pattern = re.compile(rf"(?:^|[./:]){re.escape(name)}(?:$|[./:(])")
         return any(pattern.search(f"{package}.{members}") for package, members in self._outside)
@@ -255,6 +260,13 @@ class Names:
         path = target.path + "/" * (target.kind == FOLDER)
         is_copy = _BUILT.search(path) is not None or is_vendored(self._graph, path)
         return is_test(path, self._config) or is_beside_the_product(path) or is_copy
+
+    def _text(self, path: str) -> str:
+        if path not in self._texts:
+            file = self.root / path
+            is_there = path in self._languages and file.is_file()
+            self._texts[path] = file.read_text("utf-8", "replace") if is_there else ""
+        return self._texts[path]
 
     def _may_know(self, word: str) -> bool:
         """A quick test, since every word of a question is tried as a name."""

@@ -31,6 +31,8 @@ class Keep(Struct, omit_defaults=True):
     outside: list[str] = []
     suffixes: list[str] = []
     """Its file's name ends in one of these."""
+    only_code: bool = False
+    """Its file is no document and no data."""
     name: str = ""
     """A glob for the short name, in any letter case."""
     traits: list[str] = []
@@ -44,6 +46,8 @@ class Keep(Struct, omit_defaults=True):
     """Such as file, class or person: each thing gives way to the one that it belongs to."""
     among: Step | None = None
     not_among: Step | None = None
+    ranked_by: str = ""
+    """commits, lines or tokens: what `Thing.amount` counts. The greatest comes first."""
     first: int = 0
     """So many from the start, or if negative from the end."""
 

@@ -34,6 +34,7 @@ _PLANNERS: dict[str, Callable[[Question], list[Step]]] = {
     "find": looking.find_steps,
     "grep": looking.grep_steps,
     "implementation": looking.implementation_steps,
+    "largest": looking.largest_steps,
     "locate": looking.locate_steps,
     "signature": looking.signature_steps,
     "size": looking.size_steps,
@@ -54,6 +55,7 @@ _PLANNERS: dict[str, Callable[[Question], list[Step]]] = {
     "memory": surveys.memory_steps,
     "notes": partial(surveys.knowledge_steps, operation="note_list"),
     "routes": surveys.route_steps,
+    "tokenmap": surveys.tokenmap_steps,
 }
 _PHRASES = {
     **dict.fromkeys(("during", "since", "after", "before", "until", "recent"), "a time"),

@@ -9,7 +9,8 @@ from codeken.ask.looking import definition_steps
 from codeken.ask.meaning import NOTHING, Unread, UnreadableError, changed
 from codeken.ask.names import MEMBER_KINDS, UNKNOWN, Target
 from codeken.ask.plan import Step, Value
-from codeken.core.symbols import TYPE_KINDS
+from codeken.ask.things import STATEMENTS
+from codeken.core.symbols import FILE_KIND, TYPE_KINDS
 
 FAR = 20
 _PROSE = ("*.md", "*.rst", "*.txt")
@@ -31,6 +32,7 @@ _OUTSIDE_PATTERNS = {
     "call": r"\b{}\(",
     "construct": r"\b{}\(",
     "use": r"\b{}\b",
+    "read": r"\b{}\b",
     "inherit": r"\b(class|interface|impl)\b.*\b{}\b",
 }
 _OUTSIDE_PATTERNS |= {"depend": _OUTSIDE_PATTERNS["import"], "implement": _OUTSIDE_PATTERNS["inherit"]}
@@ -63,6 +65,8 @@ def relation_steps(question: Question, relation: str) -> list[Step]:
         _members_for_class(question)
     if relation == "implement" and (steps := _by_shape(question, side)):
         return steps
+    if relation in _STATEMENTS:
+        question.keep.traits.append(STATEMENTS)
     reach, depth = parts.take("reach"), int(parts.take("depth") or 0)
     depth = depth or (FAR if reach == "far" else 0)
     if relation == "call" and depth and parts.take_if("reply", "whether"):
@@ -174,11 +178,19 @@ def _doers(question: Question, relation: str, target: Target, depth: int) -> Cal
     ):
         is_package = question.names.is_package(target.ref) and relation in ("use", "call")
         question.draft.notes.append(f"{target.ref} is not defined here, so the text was searched")
+        question.draft.notes += ["a line that sets it is listed too"] * (relation == "read")
         return _in_the_text(question, _OUTSIDE_PATTERNS["import" if is_package else relation], target.ref)
     if relation in ("import", "use", "depend") and (target.is_place or (depth and relation == "import")):
         return "deps", "ref", {"reverse": True, **deep}
     if target.is_place and relation != "call":
         raise UnreadableError(f"{target.ref or 'that'} is a file or folder; name a symbol in it")
+    if relation == "import" and question.names.is_in_common_js(target):
+        question.draft.notes.append(
+            "`require` takes a whole module, so these are the other files that use it"
+        )
+        question.keep.unit = FILE_KIND
+        question.keep.outside = sorted({*question.keep.outside, target.path})
+        return "refs", "ref", {}
     if depth and relation in ("call", "use", "depend"):
         return "impact", "ref", deep
     if relation == "call":

@@ -8,11 +8,12 @@ from typing import Any, Protocol
 
 from msgspec import Struct
 
-from codeken.ask.keeping import changed_ones, described, kept, overlaps
+from codeken.ask.keeping import changed_ones, described, kept, overlaps, ranked
 from codeken.ask.names import Names
 from codeken.ask.plan import Keep, Plan, Step, Value
 from codeken.ask.things import CHANGED, LISTINGS, Thing
 from codeken.core.errors import NotFoundError
+from codeken.core.symbols import FILE_KIND
 
 # More runs than this would bury the answer, and take long.
 MOST_RUNS = 50
@@ -117,8 +118,19 @@ class Runner:
                 others = [
                     one for one in self._step(other, is_last=False).things if "possible" not in one.traits
                 ]
-                things = [one for one in things if overlaps(one, others) == is_wanted]
+                if step.operation == "routes":
+                    handlers = self._handlers_among(others, other.refs)
+                    things = [one for one in things if (one.address in handlers) == is_wanted]
+                else:
+                    things = [one for one in things if overlaps(one, others) == is_wanted]
+        if keep.ranked_by:
+            things = ranked(things, keep.ranked_by)
         return things[keep.first :][::-1] if keep.first < 0 else things[: keep.first or None]
+
+    def _handlers_among(self, dependents: list[Thing], refs: list[str]) -> set[str]:
+        """A route's handler must itself be one of these. To share a file with one is not enough."""
+        named = {target.address for ref in refs for target in self._names.targets(ref)}
+        return named | {one.address for one in dependents if one.kind != FILE_KIND}
 
 
 def _in_turns(rankings: list[list[Thing]]) -> list[Thing]:

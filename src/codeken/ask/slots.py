@@ -27,6 +27,8 @@ _SPELT_NUMBERS = {word: place for place, word in enumerate(_NUMBERS.split(), 1)}
 _SPELT_NUMBERS |= {"fifteen": 15, "twenty": 20, "thirty": 30, "fifty": 50, "sixty": 60, "ninety": 90}
 _SPELT_ORDINALS = {word: place for place, word in enumerate(_ORDINALS.split(), 1)}
 _REVISION = r"(?=.*\d)[0-9a-f]{7,40}|HEAD(?:[~^]\d*)*|v?\d+(?:\.\w+)+(?:-[\w.]+)?|v\d+"
+# Such as shop-1.2.0 or release/1.2.
+_NAMED_RELEASE = r"[A-Za-z][\w-]*[-/@]v?\d+(?:\.\d+)+(?:-[\w.]+)?"
 _DECLARATION = re.compile(r"(?:def|class|func|function|fn|type|struct|const|interface) (\w+)(?:\(.*\))?")
 _SHAPES = {
     "year": r"(?:19[7-9]|20\d)\d",
@@ -37,8 +39,8 @@ _SHAPES = {
     "setting": r"[A-Z][A-Z0-9_]{2,}",
     "url": r"/\S*|https?://\S+",
     "hash": r"(?=.*\d)[0-9a-f]{7,40}|HEAD(?:[~^]\d*)*",
-    "revision": rf"{_REVISION}|main|master|develop|origin/\S+",
-    "version": r"v\d+(?:\.\w+)*(?:-[\w.]+)?|\d+\.\d+(?:\.\w+)*",
+    "revision": rf"{_REVISION}|{_NAMED_RELEASE}|main|master|develop|origin/\S+",
+    "version": rf"v\d+(?:\.\w+)*(?:-[\w.]+)?|\d+\.\d+(?:\.\w+)*|{_NAMED_RELEASE}",
     "revisions": r"\w[\w./~^-]*(?<!\.)\.\.\w[\w./~^-]*",
     "plural": r"[a-z]{3,}s",
     "verb-of-http": r"(?i)get|post|put|patch|delete|options",

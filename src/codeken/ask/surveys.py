@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from codeken.ask.drafting import Question
-from codeken.ask.meaning import Unread
+from codeken.ask.meaning import Unread, UnreadableError
 from codeken.ask.plan import Step, Value
 
 PLAIN: dict[str, list[str]] = {
@@ -23,7 +23,6 @@ PLAIN: dict[str, list[str]] = {
     "modules": [],
     "overview": ["keyword"],
     "status": ["skipped"],
-    "tokenmap": [],
 }
 """The operations that a question names outright, with the parts of its meaning that are their arguments."""
 
@@ -59,6 +58,14 @@ def dead_steps(question: Question) -> list[Step]:
     return [Step("dead", {"public": True} if with_public else {})]
 
 
+def tokenmap_steps(question: Question) -> list[Step]:
+    """A filter would keep the tree's files, and this question is about its folders."""
+    places = question.places("in")
+    if len(places) > 1 or question.parts.keys():
+        raise UnreadableError("the tree of folders can be narrowed only to one place")
+    return [Step("tokenmap", {"path": places[0].path} if places else {})]
+
+
 def cycle_steps(question: Question) -> list[Step]:
     question.parts.take_if("kind", "file")
     if "in" not in question.parts and "of" in question.parts:
@@ -69,6 +76,8 @@ def cycle_steps(question: Question) -> list[Step]:
 def route_steps(question: Question) -> list[Step]:
     parts = question.parts
     parts.take_if("kind", "function", "method")
+    if "among" in parts:
+        question.draft.notes.append("only named handlers were followed, not middleware")
     pattern, method = parts.take("pattern") or parts.take("url-name"), parts.take("method").upper()
     return [
         Step("routes", {key: value for key, value in (("pattern", pattern), ("method", method)) if value})

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from codeken.ask.names import FOLDER
 from codeken.core.symbols import FILE_KIND, SymbolData
@@ -15,6 +17,10 @@ COMMIT, PERSON, PULL_REQUEST, PACKAGE, OTHER = "commit", "person", "pull request
 CHANGED = "changed one"
 """The unit in which a log gives way to the code that it is of."""
 SHORT_ID = 10
+STATEMENTS = "statements"
+"""The trait of a line that raises or catches, and does not only speak of it in a string or a comment."""
+_STRING_OR_COMMENT = re.compile(r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|(?:^|\s)(?:#|//|/\*).*|^\s*\*\s.*""")
+_KEYWORD = re.compile(r"\b(?:raise|throw|panic|except|catch|rescue)\b")
 
 
 class Thing(Struct, frozen=True, omit_defaults=True):
@@ -30,6 +36,8 @@ class Thing(Struct, frozen=True, omit_defaults=True):
     author: str = ""
     paths: tuple[str, ...] = ()
     """The files that a commit changed."""
+    amount: int = 0
+    """What its list can be ranked by, such as a symbol's lines."""
 
     @property
     def is_code(self) -> bool:
@@ -101,7 +109,9 @@ def _impact(result: Any) -> Iterator[Thing]:
 
 
 def _outline(result: Any) -> Iterator[Thing]:
-    yield from (_symbol(symbol, "", "top-level" * (symbol.depth == 0)) for symbol in result.symbols)
+    for symbol in result.symbols:
+        thing = _symbol(symbol, "", "top-level" * (symbol.depth == 0))
+        yield replace(thing, amount=symbol.end_line - symbol.line + 1)
     yield from (
         Thing(one.path.rstrip("/"), FOLDER, f"{one.path}  {one.files:,} files") for one in result.folders
     )
@@ -142,7 +152,17 @@ def _dead(one: Any) -> Thing:
 
 
 def _hit(hit: Any) -> Thing:
-    return _symbol(hit.symbol, site_line(hit.symbol, hit.line, hit.text))
+    is_statement = _KEYWORD.search(_STRING_OR_COMMENT.sub(" ", hit.text)) is not None
+    return _symbol(hit.symbol, site_line(hit.symbol, hit.line, hit.text), STATEMENTS * is_statement)
+
+
+def _hotspot(one: Any) -> Thing:
+    return replace(_file(one.path), amount=one.commits)
+
+
+def _weighed_files(result: Any) -> Iterator[Thing]:
+    files = (one for one in result.entries if not one.path.endswith("/"))
+    return (replace(_file(one.path), amount=one.tokens) for one in files)
 
 
 def _pull_request(one: Any) -> Thing:
@@ -168,7 +188,8 @@ LISTINGS = {
     "diff": Listing(
         "changed file", _each("files", lambda one: _file(one.path, one.change)), is_of_files=True
     ),
-    "hotspots": Listing("hotspot", _each("hotspots", lambda one: _file(one.path)), True, is_cut=True),
+    "hotspots": Listing("hotspot", _each("hotspots", _hotspot), is_of_files=True, is_cut=True),
+    "tokenmap": Listing("file", _weighed_files, is_of_files=True),
     "cycles": Listing("cycle", _each("cycles", lambda one: _other(", ".join(one.files))), is_cut=True),
     "git_log": Listing(COMMIT, _commits, is_cut=True),
     "git_authors": Listing(PERSON, _each("authors", _person), is_cut=True),

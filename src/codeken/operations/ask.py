@@ -58,7 +58,7 @@ class Table:
         parameters = self.parameters(operation)
         assert parameters is not None, "a plan holds only operations that are offered"
         found = _operation(operation)
-        if self._budget and "budget" in parameters:
+        if self._budget and "budget" in parameters and "budget" not in arguments:
             arguments = {**arguments, "budget": max(self._budget - _COMMAND_TOKENS, SMALLEST_BUDGET)}
         command = command_line(found, arguments)
         try:
@@ -116,12 +116,13 @@ def write_answer(result: Answer | Link, page: Page) -> None:
 def _write_results(part: Part, page: Page) -> None:
     for run in part.runs:
         page.note(f"$ {run.command}")
-        if part.summary and len(part.runs) == 1:
+        lines = [] if run.error else text_lines(_operation(run.operation), run.result, run.arguments, None)
+        is_repeated = any(line.text == part.summary for line in lines[:1])
+        if part.summary and len(part.runs) == 1 and not is_repeated:
             page.heading(part.summary)
         if run.error:
             page.line(run.error)
         else:
-            lines = text_lines(_operation(run.operation), run.result, run.arguments, None)
             # Whoever asks for the last commit knows that there were others.
             is_of_one = run.operation == "git_log" and run.arguments["limit"] == 1
             copy_lines(lines[:1] if is_of_one else lines, page)
