@@ -259,7 +259,8 @@ CASES = {
     ),
     "a type that each build defines in its own way": (
         {
-            "src/lib.rs": "pub struct A; impl A { fn run(&self) {} }\npub struct B; impl B { fn run(&self, _: u8) {} }\n"
+            "src/lib.rs": "pub struct A; impl A { fn run(&self) {} }\n"
+            "pub struct B; impl B { fn run(&self, _: u8) {} }\n"
             "#[cfg(unix)] type Driver = B;\n#[cfg(not(unix))] type Driver = A;\n"
             "#[cfg(unix)] pub fn start(driver: Driver) {« | driver.run(1) »}\n"
         },

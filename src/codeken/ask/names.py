@@ -14,10 +14,11 @@ from codeken.core.config import Config
 from codeken.core.facts import Role
 from codeken.core.symbols import CALLABLE_KINDS, FILE_KIND, MINOR_KINDS, TYPE_KINDS, Symbol, ids_of_handle
 from codeken.core.testfiles import is_beside_the_product, is_inline_test, is_test
+from codeken.index.repository import Repository
 from codeken.navigate.hierarchy import above
 from codeken.navigate.refs import candidates, files_named, resolve
 from codeken.navigate.source_files import is_vendored
-from codeken.store.graph import Graph
+from codeken.navigate.sources import Sources
 from codeken.store.names import paths_holding, paths_under, symbols_named_any
 
 FOLDER, GLOB, UNKNOWN = "folder", "glob", "unknown"
@@ -37,7 +38,7 @@ _NOT_CODE = ("markdown", "json", "yaml", "toml", "html", "css", "text", "")
 _BUILT_IN_BASES = ("Error", "Exception", "BaseException", "RuntimeException", "RuntimeError", "ValueError")
 # Code uses these without importing them.
 _GLOBALS = ("process", "console", "window", "document", "globalThis", "JSON", "Math", "Promise", "System")
-_COMMON_JS = re.compile(r"\bmodule\.exports\b|^exports\.", re.MULTILINE)
+_COMMON_JS = re.compile(r"\bmodule\.exports\b|^exports\.")
 _BUILT = re.compile(r"(?:^|/)dist/|^build/")
 _DECLARATIONS = re.compile(r"\.d\.[cm]?ts$|\.pyi$")
 _ON_A_RECEIVER = re.compile(r"(?:self|this|cls|[a-z])\.\w+$")
@@ -74,12 +75,12 @@ def holds(outer: str, inner: str) -> bool:
 
 
 class Names:
-    def __init__(self, graph: Graph, config: Config, root: Path) -> None:
+    def __init__(self, repository: Repository, config: Config, root: Path) -> None:
         self.root = root
         self.repository = root.name
-        self._graph = graph
+        self._graph = repository.graph
         self._config = config
-        self._texts: dict[str, str] = {}
+        self._sources = Sources(repository)
         self._spelt: dict[str, bool] = {}
         self._found: dict[str, tuple[list[Target], list[Target]]] = {}
 
@@ -208,7 +209,8 @@ class Names:
         return self._languages.get(target.path, "") not in _NOT_CODE
 
     def is_in_common_js(self, target: Target) -> bool:
-        return target.path.endswith((".js", ".cjs")) and bool(_COMMON_JS.search(self._text(target.path)))
+        text = self._sources.text(target.path) if target.path.endswith((".js", ".cjs")) else None
+        return text is not None and any(map(_COMMON_JS.search, text.lines))
 
     def has_docs(self, address: str) -> bool:
         return not address or any(symbol.doc for symbol in candidates(self._graph, address))
@@ -221,7 +223,7 @@ class Names:
     def has_trait(self, handle: str, trait: str) -> bool:
         symbols = self._graph.symbols_with_ids_in(ids_of_handle(handle))
         if trait == DEPRECATED:
-            return any(is_deprecated(symbol, self._text(symbol.path).split("\n")) for symbol in symbols)
+            return any(is_deprecated(one, text) for one in symbols if (text := self._sources.text(one.path)))
         return any(trait in declared_traits(symbol) for symbol in symbols)
 
     def ref_of(self, address: str, handle: str) -> str:
@@ -260,13 +262,6 @@ class Names:
         path = target.path + "/" * (target.kind == FOLDER)
         is_copy = _BUILT.search(path) is not None or is_vendored(self._graph, path)
         return is_test(path, self._config) or is_beside_the_product(path) or is_copy
-
-    def _text(self, path: str) -> str:
-        if path not in self._texts:
-            file = self.root / path
-            is_there = path in self._languages and file.is_file()
-            self._texts[path] = file.read_text("utf-8", "replace") if is_there else ""
-        return self._texts[path]
 
     def _may_know(self, word: str) -> bool:
         """A quick test, since every word of a question is tried as a name."""

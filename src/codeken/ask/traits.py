@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from codeken.core.symbols import CALLABLE_KINDS, Symbol
+from codeken.navigate.sources import Text
 
 DEPRECATED = "deprecated"
 _DEPRECATION_MARK = re.compile(r"[@\[]([\w.]+\.)?([Dd]eprecated|Obsolete)\b")
@@ -17,12 +18,12 @@ def declared_traits(symbol: Symbol) -> list[str]:
     return [_visibility(symbol, modifiers), *["async"] * ("async" in modifiers)]
 
 
-def is_deprecated(symbol: Symbol, file_lines: list[str]) -> bool:
+def is_deprecated(symbol: Symbol, text: Text) -> bool:
     """A class is not deprecated because one of its members is."""
-    head = "\n".join(file_lines[symbol.first_line - 1 : symbol.line])
+    head = text.between(text.start_with_comment(symbol), symbol.line)
     if _DEPRECATION_MARK.search(head) or _DEPRECATION_IN_DOCS.search(f"{head}\n{symbol.doc}"):
         return True
-    body = "\n".join(file_lines[symbol.line : symbol.end_line]) if symbol.kind in CALLABLE_KINDS else ""
+    body = text.between(symbol.line + 1, symbol.end_line) if symbol.kind in CALLABLE_KINDS else ""
     return _DEPRECATION_WARNING.search(body) is not None
 
 

@@ -189,7 +189,7 @@ def ask(
     repository = session.repository
 
     def read() -> tuple[Plan, Names]:
-        names = Names(repository.graph, session.config, session.root)
+        names = Names(repository, session.config, session.root)
         return conversation.plan(question, names, table), names
 
     plan, names = repository.answer(read, session.refresh, session.progress)
