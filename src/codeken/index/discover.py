@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 
 from codeken.core.config import Config
@@ -17,6 +17,7 @@ from codeken.index.listing import included_paths
 from codeken.index.sightings import Found, name_of, sightings
 
 IGNORE_NAME = ".kenignore"
+_FILES_BETWEEN_COUNTS = 1000
 
 
 class Selection:
@@ -49,24 +50,25 @@ class Selection:
 def scan(root: Path, config: Config) -> dict[str, Found]:
     """Every file of the work tree by its path, including those that are listed but never opened."""
     files: dict[str, Found] = {}
-    for name, file in _selected(root, config):
-        files[name] = file
-        if len(files) > config.limits.files:
-            raise KenError(
-                f"{root} holds over {config.limits.files:,} files; "
-                "leave some out with `exclude` in ken.toml, or raise limits.files"
-            )
+    for part in _selected(root, config):
+        while some := list(islice(part, _FILES_BETWEEN_COUNTS)):
+            files.update(some)
+            if len(files) > config.limits.files:
+                raise KenError(
+                    f"{root} holds over {config.limits.files:,} files; "
+                    "leave some out with `exclude` in ken.toml, or raise limits.files"
+                )
     return files
 
 
-def _selected(root: Path, config: Config) -> Iterator[tuple[str, Found]]:
-    """A path may come twice, and then the later entry counts."""
+def _selected(root: Path, config: Config) -> Iterator[Iterator[tuple[str, Found]]]:
+    """In parts. A path may come twice, and then the later entry counts."""
     selection, secrets = Selection(root, config), compiled(config.secrets)
     for seen, unseen in chain(first_look(root), [Look({}, included_paths(root, config.include))]):
-        yield from (entry for entry in seen.items() if not selection.leaves_out(entry[0]))
+        yield (entry for entry in seen.items() if not selection.leaves_out(entry[0]))
         paths = chain(unseen, filter(secrets.matches, seen) if secrets else ())
         wanted = (path for path in paths if not selection.leaves_out(name_of(path)))
-        yield from sightings(root, wanted, config.secrets)
+        yield sightings(root, wanted, config.secrets)
 
 
 def _own_files(root: Path) -> tuple[str, ...]:

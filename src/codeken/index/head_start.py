@@ -8,21 +8,19 @@ from __future__ import annotations
 
 import marshal
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import IO, Any, NamedTuple, NoReturn
 
 from codeken.core.platforms import IS_LINUX
 from codeken.core.platforms.processes import core_count, widen_pipe
 from codeken.index.listing import unignored_paths
-from codeken.index.sightings import Found, sightings
+from codeken.index.sightings import Found, as_found, sightings
 
-# The imports are soon over, and then the command looks at the other files itself.
-_SHARE = 0.65
-# The settings may well leave out most of a larger tree, and the child does not know them.
-_MOST_FILES = 10_000
+# Once its imports are over the command helps. Either process takes the next batch by reading its ticket.
+_BATCHES = 64
 _LENGTH_BYTES = 8
 
 
@@ -34,11 +32,10 @@ class Look(NamedTuple):
 class _Child(NamedTuple):
     process: int
     pipe: int
+    tickets: int
 
 
 _children: dict[Path, _Child] = {}
-# As `Found._make`, without a Python call for each file.
-_as_found: Callable[[Any], Found] = partial(tuple.__new__, Found)
 
 
 def begin(root: Path) -> None:
@@ -46,12 +43,15 @@ def begin(root: Path) -> None:
     if not IS_LINUX or core_count() < 2:
         return
     with suppress(OSError):
+        tickets, dispenser = os.pipe()
+        os.write(dispenser, bytes(range(_BATCHES)))
+        os.close(dispenser)
         reading, writing = os.pipe()
         if process := os.fork():
             os.close(writing)
-            _children[root] = _Child(process, reading)
+            _children[root] = _Child(process, reading, tickets)
         else:
-            _look_and_exit(root, reading, writing)
+            _look_and_exit(root, reading, writing, tickets)
 
 
 def first_look(root: Path) -> Iterator[Look]:
@@ -62,25 +62,34 @@ def first_look(root: Path) -> Iterator[Look]:
         return
     try:
         with open(child.pipe, "rb") as pipe:
-            theirs, ours = _received(pipe) or ([], unignored_paths(root))
-            yield Look({}, ours)
+            batches = dict(enumerate(_received(pipe) or _in_batches(list(unignored_paths(root)))))
+            while ticket := os.read(child.tickets, 1):
+                yield Look({}, batches.pop(ticket[0]))
             names, files = _received(pipe) or ([], [])
     finally:
+        os.close(child.tickets)
         with suppress(ChildProcessError):  # The caller may have left SIGCHLD ignored.
             os.waitpid(child.process, 0)
-    yield Look(dict(zip(names, map(_as_found, files), strict=True)), () if names else theirs)
+    unseen = () if names else chain.from_iterable(batches.values())
+    yield Look(dict(zip(names, map(as_found, files), strict=True)), unseen)
 
 
-def _look_and_exit(root: Path, reading: int, writing: int) -> NoReturn:
+def _in_batches(paths: list[str]) -> list[list[str]]:
+    size = len(paths) // _BATCHES + 1
+    return [paths[number * size : (number + 1) * size] for number in range(_BATCHES)]
+
+
+def _look_and_exit(root: Path, reading: int, writing: int, tickets: int) -> NoReturn:
     """It says nothing of a failure, which the command meets again when it looks for itself."""
     try:
         os.close(reading)
         widen_pipe(writing)
-        paths = list(unignored_paths(root))
-        share = min(int(len(paths) * _SHARE), _MOST_FILES)
+        batches = _in_batches(list(unignored_paths(root)))
         with open(writing, "wb") as pipe:
-            _send(pipe, (paths[:share], paths[share:]))
-            found = dict(sightings(root, paths[:share], secrets=()))
+            _send(pipe, batches)
+            found: dict[str, Found] = {}
+            while ticket := os.read(tickets, 1):
+                found.update(sightings(root, batches[ticket[0]], secrets=()))
             _send(pipe, (list(found), list(map(tuple, found.values()))))
     finally:
         os._exit(0)

@@ -4,15 +4,18 @@ from __future__ import annotations
 
 import os
 import stat
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from codeken.core.secrets import is_credential_file
 from codeken.index.listing import is_utf8
 from codeken.index.stamps import stamp_of
 
 _READABLE_BY_ALL = stat.S_IRUSR | stat.S_IRGRP | stat.S_IROTH
+_KIND_BITS = 0o170000
+_ORDINARY, _ORDINARY_BITS = stat.S_IFREG | _READABLE_BY_ALL, _KIND_BITS | _READABLE_BY_ALL
 
 
 class Found(NamedTuple):
@@ -24,9 +27,13 @@ class Found(NamedTuple):
     """Why the file must never be opened, or "" if it may be."""
 
 
+# As `Found._make`, without a Python call for each file.
+as_found: Callable[[Any], Found] = partial(tuple.__new__, Found)
+
+
 def name_of(path: str) -> str:
     """The path, with escapes for any bytes that are not UTF-8."""
-    return path if is_utf8(path) else os.fsencode(path).decode("utf-8", "backslashreplace")
+    return path if path.isascii() or is_utf8(path) else os.fsencode(path).decode("utf-8", "backslashreplace")
 
 
 def sightings(root: Path, paths: Iterable[str], secrets: tuple[str, ...]) -> Iterator[tuple[str, Found]]:
@@ -46,11 +53,15 @@ def found_at(prefix: str, path: str, secrets: tuple[str, ...]) -> Found | None:
         return Found(0, 0, "unreadable", "unreadable")
     except OSError:
         return None
-    if stat.S_ISDIR(status.st_mode):  # A submodule or a nested repository.
+    mode, modified, changed = status.st_mode, status.st_mtime_ns, status.st_ctime_ns
+    if mode & _ORDINARY_BITS == _ORDINARY and path.isascii() and not is_credential_file(path, secrets):
+        skipped = ""
+    elif stat.S_ISDIR(mode):  # A submodule or a nested repository.
         return None
-    skipped = _reason_to_skip(prefix, path, status.st_mode, secrets)
-    changed = max(status.st_mtime_ns, status.st_ctime_ns)
-    return Found(status.st_size, changed, skipped or stamp_of(status), skipped)
+    else:
+        skipped = _reason_to_skip(prefix, path, mode, secrets)
+    latest = modified if modified > changed else changed
+    return as_found((status.st_size, latest, skipped or stamp_of(status), skipped))
 
 
 def _reason_to_skip(prefix: str, path: str, mode: int, secrets: tuple[str, ...]) -> str:

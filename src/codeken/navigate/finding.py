@@ -17,7 +17,6 @@ from codeken.core.config import Config
 from codeken.core.symbols import FILE_KIND, MINOR_KINDS, TYPE_KINDS, Symbol
 from codeken.core.terms import split_words, without_filler, word_terms
 from codeken.core.testfiles import is_test
-from codeken.navigate.mentions import mentions
 from codeken.navigate.overloads import principals
 from codeken.navigate.refs import candidates
 from codeken.navigate.scope import Scope
@@ -204,6 +203,8 @@ class _Ways:
                 yield entry, int(not is_typed)
 
     def _mentioned(self) -> Graded:
+        from codeken.navigate.mentions import mentions  # Slow to import, and seldom needed.
+
         for place, mention in enumerate(mentions(self._graph, self._query)):
             if not self._is_one_word or not self._query.isascii():
                 yield from ((_entry(symbol), place) for symbol in mention.symbols)

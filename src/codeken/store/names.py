@@ -40,8 +40,8 @@ def names_starting_with(graph: Graph, prefix: str) -> list[str]:
 def names_holding_any(graph: Graph, pieces: Sequence[str], lengths: range) -> list[str]:
     """Short names of one of these lengths, each once whatever its letter case."""
     holds = " OR ".join(["short_name LIKE ? ESCAPE '\\'"] * len(pieces))
-    query = f"SELECT DISTINCT short_name FROM symbols WHERE length(short_name) BETWEEN ? AND ? AND ({holds})"
-    found = graph.rows(query, lengths.start, lengths.stop - 1, *map(_holding, pieces))
+    query = f"SELECT DISTINCT short_name FROM symbols WHERE ({holds}) AND length(short_name) BETWEEN ? AND ?"
+    found = graph.rows(query, *map(_holding, pieces), lengths.start, lengths.stop - 1)
     return [name for (name,) in found]
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import zlib
 from array import array
 from collections.abc import Iterable, Sequence
+from functools import partial
 from typing import Any
 
 import msgspec
@@ -18,9 +19,10 @@ from codeken.store.schema import rows_of
 Row = tuple[Any, ...]
 
 encode = msgspec.msgpack.encode
-decode_interface = msgspec.msgpack.Decoder(Interface).decode
-decode_references = msgspec.msgpack.Decoder(list[Reference]).decode
-decode_outside = msgspec.msgpack.Decoder(list[Outside]).decode
+# A `Decoder` would work out its types on import, which slows every command.
+decode_interface = partial(msgspec.msgpack.decode, type=Interface)
+decode_references = partial(msgspec.msgpack.decode, type=list[Reference])
+decode_outside = partial(msgspec.msgpack.decode, type=list[Outside])
 
 
 class FileRecord(msgspec.Struct, array_like=True, gc=False):
