@@ -42,7 +42,9 @@ def test_revisions_of_one_table_know_where_they_may_differ():
 
 
 @pytest.mark.parametrize("seed", range(5))
-def test_a_revision_reads_like_a_plain_table_and_its_askers_are_those_of_one(seed, monkeypatch):
+@pytest.mark.parametrize("kept", [10, 35, 1000])
+def test_a_revision_reads_like_a_plain_table_and_its_askers_are_those_of_one(seed, kept, monkeypatch):
+    monkeypatch.setattr("codeken.store.askers._KEPT_SEARCHES", kept)
     monkeypatch.setattr(revisions, "_MOST_REMEMBERED", 6)
     chance, askers = random.Random(seed), Askers()
     table, plain = {}, {}
