@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import zlib
 from array import array
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import Any
 
@@ -20,9 +20,9 @@ Row = tuple[Any, ...]
 
 encode = msgspec.msgpack.encode
 # A `Decoder` would work out its types on import, which slows every command.
-decode_interface = partial(msgspec.msgpack.decode, type=Interface)
-decode_references = partial(msgspec.msgpack.decode, type=list[Reference])
-decode_outside = partial(msgspec.msgpack.decode, type=list[Outside])
+decode_interface: Callable[[bytes], Interface] = partial(msgspec.msgpack.decode, type=Interface)
+decode_references: Callable[[bytes], list[Reference]] = partial(msgspec.msgpack.decode, type=list[Reference])
+decode_outside: Callable[[bytes], list[Outside]] = partial(msgspec.msgpack.decode, type=list[Outside])
 
 
 class FileRecord(msgspec.Struct, array_like=True, gc=False):
