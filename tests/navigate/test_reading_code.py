@@ -72,6 +72,11 @@ def test_show_answers_for_the_refs_that_exist_and_names_the_rest(store):
     assert "def quote(" in run.out and "def start(" in run.out and 'no symbol "chekout"' in run.out
 
 
+def test_a_missing_name_with_a_files_ending_may_have_meant_either(store):
+    assert 'no symbol or file "nope.py"' in store.ken("read", "nope.py").err
+    assert 'no symbol "nope.zip"' in store.ken("read", "nope.zip").err
+
+
 @pytest.mark.parametrize("flags", [[], ["--no-refresh"]])
 def test_show_follows_lines_that_shifted(store, flags):
     store.ken("index")

@@ -287,7 +287,9 @@ def _diagnosis(graph: Graph, ref: str) -> tuple[str, list[Symbol]]:
     near = []
     if "." in ref:
         near = _nearest_members(graph, ref) or successors_of_file(graph, ref) or _nearest_files(graph, ref)
-    return f"no symbol {shown}", near or _nearest(graph, _with_dots(ref), set())
+    ending = ref[ref.rfind(".") :]
+    may_be_a_file = "." in ref and any(path.endswith(ending) for path in paths_holding(graph, ending))
+    return f"no symbol {'or file ' * may_be_a_file}{shown}", near or _nearest(graph, _with_dots(ref), set())
 
 
 def _successors(graph: Graph, name: str, paths: set[str]) -> list[Symbol]:
