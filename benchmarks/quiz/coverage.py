@@ -91,7 +91,7 @@ def main() -> None:
         change = Change(repository, Span(f"{commit}^", commit))
         ideas = ideas_for(change, "standard", 3, Random(commit))
         counts["commits"] += 1
-        counts["that change more than comments, imports and annotations"] += bool(edits_of(change))
+        counts["that change more than comments, imports, annotations and messages"] += bool(edits_of(change))
         counts["with a question"] += bool(ideas)
         written.append(
             described(commit, subject, ideas[0]) if ideas else f"{commit[:8]} {subject} [none]\n\n"

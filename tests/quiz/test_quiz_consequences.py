@@ -67,7 +67,7 @@ def test_a_changed_pattern_agrees_with_python_however_it_is_applied(repo):
 
 
 def test_conditions_far_above_the_diff_are_shown_with_the_question(clone, person):
-    lines = ["def f(a, b):", "    if a > 3:", "        return 0", "    if b:", "        skip()", "    else:"]
+    lines = ["def f(a):", "    if a > 3:", "        return 0", "    if a < 1:", "        skip()", "    else:"]
     clone.write("far.py", "\n".join([*lines, *["        step()"] * 20, "        end(1)\n"])).commit()
     clone.git("push", "--quiet")
     person.change("end(1)", "end(2)", "far.py")
@@ -76,7 +76,9 @@ def test_conditions_far_above_the_diff_are_shown_with_the_question(clone, person
     shown.append(form.first(session).message)
     session.close()
     for text in shown:
-        assert re.search(r"2 +if a > 3:\n +3 +return 0\n +4 +if b:\n +6 +else:\n +27 +end\(2\)", text), text
+        assert re.search(r"2 +if a > 3:\n +3 +return 0\n +4 +if a < 1:\n +6 +else:\n +27 +end\(2\)", text), (
+            text
+        )
 
 
 def test_a_wrapper_that_is_named_for_the_change_is_no_option(clone, person):
@@ -127,3 +129,68 @@ def test_a_type_variable_bound_to_the_changed_type_is_no_wrong_option(repo):
     )
     _, wrongs = after_edit(repo, "a.py", old, old.replace("bytes", "bytes, int"))["users"]
     assert wrongs == {"`Key` in a.py", "`Size` in a.py"}
+
+
+@pytest.mark.parametrize(
+    ("step", "is_asked"),
+    [
+        ("raise Full('no room')", False),
+        ("log.warning(f'no room for {a}')", False),
+        ("run('no room')", True),
+        ("raise Full(lookup('no room'))", True),
+    ],
+)
+def test_the_wording_of_a_message_makes_no_question(repo, step, is_asked):
+    old = f"def f(a, b):\n    if a and b:\n        {step}\n"
+    assert bool(after_edit(repo, "a.py", old, old.replace("no room", "no space"))) == is_asked
+
+
+def test_a_message_does_not_give_the_answer_away(repo):
+    old = "function f(jar) {\n  load()\n  save()\n}\n"
+    new = old.replace("  load()", "  if (!jar) {\n    throw new Error('the jar is missing')\n  }\n  load()")
+    assert '`throw new Error("...")`' in after_edit(repo, "a.js", old, new)["exit"][0]
+
+
+def test_a_condition_that_was_only_spelt_anew_or_moved_to_a_helper(repo):
+    old = "def f(box, b):\n    if box.size and b:\n        raise Full\n    go()\n"
+    named = old.replace("    if box.size", "    size = box.size\n    if size")
+    assert "path" not in after_edit(repo, "a.py", old, named)
+    moved = old.replace("def f", "def check").replace(
+        "    go()", "\ndef f(box, b):\n    check(box, b)\n    go()"
+    )
+    assert "path" not in after_edit(repo, "b.py", old, moved)
+    assert "path" in after_edit(repo, "c.py", old, old.replace("box.size", "box.weight"))
+
+
+def test_an_old_exit_does_not_pad_the_cases_of_an_old_condition(repo):
+    old = "def f(a, b):\n    if a:\n        raise Bad\n    if b:\n        go(1)\n"
+    assert "path" not in after_edit(repo, "a.py", old, old.replace("go(1)", "go(2)"))
+
+
+def test_a_test_that_yields_a_text(repo):
+    old = "function f(id) {\n  return [id && `id: ${id}`]\n}\n"
+    keys, _ = after_edit(repo, "a.js", old, old.replace("id &&", "id !== undefined &&"))["condition"]
+    assert keys == {"`id` is falsy, but not `undefined`"}
+
+
+def test_a_version_is_never_said_to_equal_its_prefix(repo):
+    old = "def f(a):\n    go()\n"
+    new = "def f(a):\n    if a and sys.version_info >= (3, 11):\n        raise Group\n    go()\n"
+    keys, wrongs = after_edit(repo, "a.py", old, new)["path"]
+    assert "`a` is truthy; `sys.version_info` is at least `(3, 11)`" in keys
+    assert not any("equals" in one for one in keys | wrongs)
+
+
+def test_a_word_of_the_changed_name_does_not_single_out_the_key(repo):
+    def module(*others):
+        bodies = [("stream_rows", "size(1)"), ("stream_page", "stream_rows()")]
+        bodies += [(name, "wait()") for name in others]
+        return "".join(f"def {name}():\n    start()\n    {step}\n" for name, step in bodies)
+
+    for path, old, is_asked in (
+        ("a.py", module("load", "store", "close"), False),
+        ("b.py", module("load", "stream_file", "stream_log"), True),
+    ):
+        found = after_edit(repo, path, old, old.replace("size(1)", "size(2)"))
+        assert ("users" in found) == is_asked
+    assert found["users"][1] == {"`stream_file` in b.py", "`stream_log` in b.py"}

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from codeken.languages.control import conditions, statements
-from codeken.languages.control.conditions import Formula, Guard, Joined
+from codeken.languages.control.conditions import Formula, Guard, Joined, Test
 from codeken.languages.control.tokens import text_of
 from codeken.quiz.policy import BEHAVIOUR, FAILURES
 from codeken.quiz.proofs.drafts import Candidate, Draft
@@ -19,6 +19,7 @@ from codeken.quiz.proofs.reach import Reach
 
 _MOST_PATH_VARIABLES = 3
 _MOST_STATEMENTS = 12
+_FILLED_TEXT = re.compile(r"""(["'`])\w(?:(?!\1).)*\1""")
 
 
 def changed_conditions(edit: Edit, reach: Reach) -> Iterator[Draft]:
@@ -56,7 +57,7 @@ def changed_comparisons(edit: Edit, reach: Reach) -> Iterator[Draft]:
     for old, new in dict.fromkeys(pairs):
         if old is None or new is None or _use_of(old) != _use_of(new):
             continue
-        before, after = conditions.formula_of(old), conditions.formula_of(new)
+        before, after = (_without_its_value(conditions.formula_of(one)) for one in (old, new))
         # `given or default` chooses a value, and tests nothing.
         if _are_comparable(before, after) and any(test.operator for test in conditions.tests_in(after)):
             opening = f"`{edit.symbol.name}` has a new test on line {line_of(new)}."
@@ -65,6 +66,15 @@ def changed_comparisons(edit: Edit, reach: Reach) -> Iterator[Draft]:
                 f"{opening} In which case does it now fail, though it held before?",
             )
             yield from _differences(edit, cases_of([before, after]), old, new, prompts)
+
+
+def _without_its_value(formula: Formula) -> Formula:
+    """In `wanted && "text"`, the text is what the test yields, and no part of it."""
+    if isinstance(formula, Joined) and formula.joint == "and":
+        last = formula.parts[-1]
+        if isinstance(last, Test) and not last.operator and _FILLED_TEXT.fullmatch(last.left):
+            return Joined("and", formula.parts[:-1])
+    return formula
 
 
 def _are_comparable(before: Formula, after: Formula) -> bool:
@@ -139,29 +149,24 @@ def _differences(
 def guarded_lines(edit: Edit, reach: Reach) -> Iterator[Draft]:
     """For the changed statement that tells the most: a raise or a return, and under a new condition."""
     source = reach.view.text(edit.symbol.path) or ""
-    written = {token.node.id for token in edit.written}
     changed = dict.fromkeys(filter(None, (statements.statement_around(token.node) for token in edit.written)))
     plain = [one for one in changed if conditions.condition_of(one) is None and _is_telling(one)]
     # Under a new `if`, an old statement has changed too.
     plain += [
         first for one in changed if conditions.condition_of(one) is not None for first in _first_action(one)
     ]
-    options = [
-        drafts for one in plain[:_MOST_STATEMENTS] if (drafts := list(_paths_to(edit, one, written, source)))
-    ]
+    options = [drafts for one in plain[:_MOST_STATEMENTS] if (drafts := list(_paths_to(edit, one, source)))]
     yield from max(options, key=lambda drafts: drafts[0].weight, default=[])
 
 
-def _paths_to(edit: Edit, statement: Node, written: set[int], source: str) -> Iterator[Draft]:
+def _paths_to(edit: Edit, statement: Node, source: str) -> Iterator[Draft]:
     guards = _usable_guards(statement)
     if not guards or conditions.condition_of(statement) is not None:
         return
+    is_new = edit.novelty.is_new_condition(guards[0].node)
+    if not is_new and not _is_the_point(edit, statement, guards):
+        return
     cases = cases_of([_all_of(guards)])
-    is_new = any(
-        node.id in written
-        for guard in guards
-        for node in statements.descendants(conditions.condition_of(guard.node) or guard.node)
-    )
     error = statements.raised_class(statement)
     action = (
         f"raise `{error}` on line {line_of(statement)}"
@@ -173,9 +178,11 @@ def _paths_to(edit: Edit, statement: Node, written: set[int], source: str) -> It
         f"Whether it gets there is decided on line {places}. Follow each case through, "
         "and mind any early exit."
     )
-    weight = 0.5 + 0.2 * is_new + 0.15 * bool(error) + 0.05 * statements.ends_its_block(statement)
-    if all(guard.is_passed for guard in guards) and not is_new:
-        weight = 0.3
+    if is_new:
+        weight = 0.7 + 0.1 * bool(error) + 0.05 * statements.ends_its_block(statement)
+        weight += 0.05 * edit.novelty.is_new_step(statement)
+    else:
+        weight = 0.3 if all(guard.is_passed for guard in guards) else 0.5
     reaching = [
         Candidate(str(case), "In that case every condition on the way lets it through.")
         for case in cases
@@ -194,6 +201,18 @@ def _paths_to(edit: Edit, statement: Node, written: set[int], source: str) -> It
             aspect = FAILURES if error else BEHAVIOUR
             place, way = (edit.symbol.path, line_of(statement)), way_to(statement, guards, source)
             yield Draft("path", aspect, weight, prompt, *place, lesson, rights, wrongs, way)
+
+
+def _is_the_point(edit: Edit, statement: Node, guards: list[Guard]) -> bool:
+    """Under an old condition: a new step, whose cases need no padding with an old exit from elsewhere."""
+    nearest, *others = guards
+    is_padded = not nearest.is_passed and any(
+        guard.is_passed
+        and set(variables_of(guard.formula)).isdisjoint(variables_of(nearest.formula))
+        and not edit.novelty.is_new_condition(guard.node)
+        for guard in others
+    )
+    return edit.novelty.is_new_step(statement) and not is_padded
 
 
 def _usable_guards(statement: Node) -> list[Guard]:

@@ -22,6 +22,7 @@ from codeken.quiz.proofs.edits import RUNS_CODE, TYPE_KINDS, Edit
 from codeken.quiz.proofs.reach import Reach, Way
 
 _MOST_RIGHTS, _MOST_WRONGS, _MOST_TRIED = 4, 10, 40
+_PLAIN_WORDS = frozenset(terms("get set is has to from for with of"))
 _HOW = "Start at its callers, which `ken impact {0}` lists, and go on from those."
 
 
@@ -29,13 +30,15 @@ def users(edit: Edit, reach: Reach) -> Iterator[Draft]:
     symbol = edit.symbol
     kinds = RUNS_CODE | TYPE_KINDS if symbol.kind in TYPE_KINDS else RUNS_CODE
     reaching = _from_unchanged(edit, reach, kinds, most=_MOST_TRIED)
-    ways = [way for way in reaching if not _is_named_after(way.symbols[0], symbol)][:_MOST_RIGHTS]
+    unlike = [way for way in reaching if not _shared_words(way.symbols[0], symbol)]
+    ways = (unlike or [way for way in reaching if not _is_named_after(way.symbols[0], symbol)])[:_MOST_RIGHTS]
     if not ways:
         return
     if symbol.kind in TYPE_KINDS:
         what, weight = "is checked against the new type, directly or through other declarations", 0.45
     elif symbol.kind in RUNS_CODE:
-        what, weight = "can now run the new code, directly or through other functions", 0.6
+        # The graph proves the calls, and not that their arguments lead to the changed lines.
+        what, weight = "calls it, directly or through other functions", 0.6
     else:
         what, weight = "now works with the new value, directly or through other functions", 0.55
     prompt = (
@@ -44,11 +47,18 @@ def users(edit: Edit, reach: Reach) -> Iterator[Draft]:
     )
     sorts = [RUNS_CODE if way.symbols[0].kind in RUNS_CODE else TYPE_KINDS for way in ways]
     near = reach.near(symbol, [way.symbols[0] for way in ways], sorts[0].union(*sorts))
+    if not unlike:
+        # The key's name resembles the changed one, so each other option's must too.
+        near = (one for one in near if _shared_words(one, symbol))
     wrongs = _apart(edit, reach, near)
     options = _options(reach, [(way.symbols[0], f"It gets there by {way}.") for way in ways], wrongs)
     yield Draft(
         "users", BEHAVIOUR, weight, prompt, symbol.path, edit.line, _HOW.format(symbol.name), *options
     )
+
+
+def _shared_words(user: Symbol, changed: Symbol) -> set[str]:
+    return set(terms(user.short_name)).intersection(terms(changed.short_name)) - _PLAIN_WORDS
 
 
 def _is_named_after(user: Symbol, changed: Symbol) -> bool:
@@ -174,7 +184,7 @@ def routes(edit: Edit, reach: Reach) -> Iterator[Draft]:
             )
     if rights:
         prompt = (
-            f"This change touches `{symbol.name}`. The handler of which request can now run the new code?"
+            f"This change touches `{symbol.name}`. The handler of which request calls it, directly or not?"
         )
         yield Draft(
             "route",

@@ -1,10 +1,10 @@
-"""The symbols whose meaning a change alters. Comments, layout and erased types are no alteration."""
+"""The symbols whose meaning a change alters. Comments, layout, erased types and messages do not count."""
 
 from __future__ import annotations
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from difflib import SequenceMatcher
 from functools import cached_property
 
@@ -13,10 +13,12 @@ from codeken.core.commits import FileChange
 from codeken.core.symbols import CALLABLE_KINDS, FILE_KIND, Symbol
 from codeken.core.testfiles import is_beside_the_product, is_inline_test, is_test
 from codeken.index.views import View
+from codeken.languages.control.messages import message_around
 from codeken.languages.control.tokens import Token, parsed, tokens_of
 from codeken.languages.language import ParseLimits
 from codeken.languages.registry import NOT_CODE
 from codeken.quiz.evidence import Change
+from codeken.quiz.proofs.novelty import Novelty
 
 RUNS_CODE = frozenset({*CALLABLE_KINDS, "property"})
 TYPE_KINDS = frozenset({"type", "interface"})
@@ -32,6 +34,8 @@ class Edit:
         self.symbol, self.former = symbol, former
         self.old, self.new = old, new
         self.is_removed = False
+        self.forerunner: list[Token] = []
+        """What a new symbol may have come from: the old tokens of those that its file lost or changed."""
         self.is_beside_the_product = is_beside_the_product(symbol.path)
 
     @cached_property
@@ -57,6 +61,10 @@ class Edit:
         """Each token that stayed, as it was and as it is."""
         runs = [(self.old[a:b], self.new[c:d]) for how, a, b, c, d in self._steps if how == "equal"]
         return [pair for old, new in runs for pair in zip(old, new, strict=True)]
+
+    @cached_property
+    def novelty(self) -> Novelty:
+        return Novelty(self.old or self.forerunner)
 
     @property
     def line(self) -> int:
@@ -99,14 +107,22 @@ def _is_program(difference: Difference, file: FileChange) -> bool:
 def _edits_in(difference: Difference, file: FileChange, limits: ParseLimits) -> Iterator[Edit]:
     old = _units(difference.before, file.former or file.path, limits)
     new = _units(difference.after, file.path, limits)
+    rewritten = [
+        token
+        for name, (_, tokens) in old.items()
+        if name not in new or _texts(tokens) != _texts(new[name][1])
+        for token in tokens
+    ]
     for name, (symbol, tokens) in new.items():
         origin = None if name in old else _origin(difference, symbol)
         if origin is not None and origin.body == symbol.body:
             continue
         former, earlier = old.get(name, (None, []))
         is_type = symbol.kind in TYPE_KINDS or not tokens
-        if former is None or (former.body != symbol.body if is_type else _texts(earlier) != _texts(tokens)):
-            yield Edit(symbol, former, earlier, tokens)
+        if former is None or (former.body != symbol.body if is_type else _differ(earlier, tokens)):
+            edit = Edit(symbol, former, earlier, tokens)
+            edit.forerunner = rewritten[:_MOST_TOKENS]
+            yield edit
     for name in old.keys() - new.keys():
         symbol, tokens = old[name]
         edit = Edit(symbol, symbol, tokens, [])
@@ -155,5 +171,14 @@ def _is_unit(symbol: Symbol, symbols: dict[int, Symbol]) -> bool:
     return symbol.kind != "field" or not any(one.line < symbol.line <= one.end_line for one in methods)
 
 
-def _texts(tokens: list[Token]) -> list[str]:
+def _differ(old: list[Token], new: list[Token]) -> bool:
+    """The first test is the quick one, and most symbols end there."""
+    return _texts(old) != _texts(new) and _texts(filter(_acts, old)) != _texts(filter(_acts, new))
+
+
+def _acts(token: Token) -> bool:
+    return message_around(token.node) is None
+
+
+def _texts(tokens: Iterable[Token]) -> list[str]:
     return [token.text for token in tokens]

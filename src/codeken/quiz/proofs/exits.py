@@ -23,6 +23,8 @@ def early_exits(edit: Edit, reach: Reach) -> Iterator[Draft]:
     for branching in _new_statements(edit, "if"):
         if conditions.condition_of(branching) is None or branching.child_by_field_name("alternative"):
             continue
+        if not edit.novelty.is_new_condition(branching):
+            continue
         inside = statements.statements_of(conditions.branch_of(branching))
         cases = cases_of([conditions.formula_of_branch(branching)])
         if len(cases) != 2 or not inside or not statements.leaves_its_function(inside[-1]):
@@ -48,7 +50,7 @@ def early_exits(edit: Edit, reach: Reach) -> Iterator[Draft]:
             way = way_to(branching, [], reach.view.text(path) or "")
             if rights:
                 yield Draft(
-                    "exit", BEHAVIOUR, 0.5, prompt, path, line, lesson, rights, wrongs[:_MOST_STEPS], way
+                    "exit", BEHAVIOUR, 0.65, prompt, path, line, lesson, rights, wrongs[:_MOST_STEPS], way
                 )
 
 

@@ -24,6 +24,7 @@ _TRUTHS = {"True": True, "true": True, "False": False, "false": False}
 _ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 _INTEGER = re.compile(r"-?(?:0|[1-9]\d{0,14})")
+_TUPLE = re.compile(r"\([^()]*,[^()]*\)")
 _STRING = re.compile(r"""(?:'[^'\\]*'|"[^"\\]*")""")
 _SOUNDS_BOOLEAN = re.compile(
     r"(?i) in | instanceof |(?:^|[._#])(?:is|has|should|can|test|includes|any|all|\w*with)\w*(?:\(|$)"
@@ -128,6 +129,9 @@ def _values(tests: list[Test]) -> list[Value]:
         return [Value(words[0]), Value(words[1], is_truthy=False)]
     if not _is_literal(literals[0]):
         other = f"`{tests[0].right}`"
+        # A tuple may be a mere prefix, as `(3, 11)` is of a version, which then never equals it.
+        if _TUPLE.fullmatch(tests[0].right) and all(test.operator in ("<", ">=") for test in tests):
+            return [Value(f"is below {other}", number=-1), Value(f"is at least {other}", number=1)]
         if is_ordered:
             return [
                 Value(f"{word} {other}", number=sign)

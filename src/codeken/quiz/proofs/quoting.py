@@ -9,7 +9,7 @@ from tree_sitter import Node
 
 from codeken.languages.control import conditions, statements
 from codeken.languages.control.conditions import Guard
-from codeken.languages.control.tokens import text_of
+from codeken.languages.control.messages import without_messages
 from codeken.navigate.wording import clipped
 
 _QUOTED = 70
@@ -17,9 +17,9 @@ _LONGEST_LINE = 200
 
 
 def quoted(node: Node) -> str:
-    """A statement with a block of its own goes by its heading."""
-    text, body = text_of(node), node.child_by_field_name("body")
-    heading = text.removesuffix(text_of(body)).strip() if body else text
+    """A statement with a block of its own goes by its heading. A message would give the answer away."""
+    text, body = without_messages(node), node.child_by_field_name("body")
+    heading = text.removesuffix(without_messages(body)).strip() if body else text
     return f"`{clipped((heading or text).rstrip(';:'), _QUOTED)}`"
 
 
