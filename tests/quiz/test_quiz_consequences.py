@@ -194,3 +194,14 @@ def test_a_word_of_the_changed_name_does_not_single_out_the_key(repo):
         found = after_edit(repo, path, old, old.replace("size(1)", "size(2)"))
         assert ("users" in found) == is_asked
     assert found["users"][1] == {"`stream_file` in b.py", "`stream_log` in b.py"}
+
+
+def test_old_exits_alone_make_no_question_of_a_changed_step(repo):
+    old = "def f(a, b):\n    if a and b:\n        return\n    go(1)\n"
+    assert "path" not in after_edit(repo, "a.py", old, old.replace("go(1)", "go(2)"))
+
+
+def test_a_branch_that_became_an_early_exit_asks_nothing_new(repo):
+    old = "def f(a):\n    if not a.empty:\n        load()\n        save()\n"
+    new = "def f(a):\n    if a.empty:\n        return\n    load()\n    save()\n"
+    assert not after_edit(repo, "a.py", old, new)

@@ -110,6 +110,7 @@ def test_a_test_that_is_not_named_for_the_change(repo):
         "def doubt(thing):\n    thing = thing.other\n    thing.reserve(1, 2)\n",
         "def doubt(pool):\n    pool.clear()\n    pool.submit(place)\n",
         "class Lock:\n def __enter__(self): place(1)\ndef doubt():\n with Lock():\n  pass\n",
+        "class Lock:\n def __exit__(self): place(1)\ndef doubt(lock):\n with lock:\n  pass\n",
         "class A:\n def f(s): ...\nclass B(A):\n def f(s): place(1)\ndef doubt(a: A):\n x = 1\n a.f()\n",
         "class App:\n def __call__(self): place(1)\n def doubt(self):\n  import web\n  web.serve(self)\n",
     ],

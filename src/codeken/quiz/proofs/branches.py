@@ -182,7 +182,7 @@ def _paths_to(edit: Edit, statement: Node, source: str) -> Iterator[Draft]:
         weight = 0.7 + 0.1 * bool(error) + 0.05 * statements.ends_its_block(statement)
         weight += 0.05 * edit.novelty.is_new_step(statement)
     else:
-        weight = 0.3 if all(guard.is_passed for guard in guards) else 0.5
+        weight = 0.5
     reaching = [
         Candidate(str(case), "In that case every condition on the way lets it through.")
         for case in cases
@@ -204,9 +204,11 @@ def _paths_to(edit: Edit, statement: Node, source: str) -> Iterator[Draft]:
 
 
 def _is_the_point(edit: Edit, statement: Node, guards: list[Guard]) -> bool:
-    """Under an old condition: a new step, whose cases need no padding with an old exit from elsewhere."""
+    """Under an old condition: a new step, whose cases rest on more than old exits from elsewhere."""
     nearest, *others = guards
-    is_padded = not nearest.is_passed and any(
+    if all(guard.is_passed and not edit.novelty.is_new_condition(guard.node) for guard in guards):
+        return False
+    is_padded = any(
         guard.is_passed
         and set(variables_of(guard.formula)).isdisjoint(variables_of(nearest.formula))
         and not edit.novelty.is_new_condition(guard.node)

@@ -23,11 +23,18 @@ class Novelty:
         return _spelling(statement) not in self._steps
 
     def is_new_condition(self, branching: Node) -> bool:
-        formula = conditions.formula_of_branch(branching)
+        formula = _asked_by(branching)
         return not any(
-            conditions.formula_of_branch(old) == formula or _is_spelt_anew(old, branching)
-            for old in self._branchings
+            _asked_by(old) == formula or _is_spelt_anew(old, branching) for old in self._branchings
         )
+
+
+def _asked_by(branching: Node) -> Formula:
+    """Whichever way round, since a branch that was turned into an early exit asks the same."""
+    formula = conditions.formula_of_branch(branching)
+    while not isinstance(formula, Test) and formula.joint == "not":
+        formula = formula.parts[0]
+    return formula
 
 
 def _spelling(statement: Node) -> str:

@@ -26,6 +26,12 @@ _DEPTH, _WIDEST_LEVEL = 3, 40
 _MOST_FOLLOWED = 120
 _MOST_NEAR_FILES, _MOST_RANKED = 4, 150
 _OWN_OBJECT_AS_AN_ARGUMENT = re.compile(r"[(,=]\s*(?:self|\$?this)\s*[,)]")
+_CALLED_BY_A_BLOCK = (
+    (re.compile(r"^\s*with\b", re.M), ("__enter__", "__exit__")),
+    (re.compile(r"^\s*async with\b", re.M), ("__aenter__", "__aexit__")),
+    (re.compile(r"^\s*using\b", re.M), ("Dispose",)),
+    (re.compile(r"\btry\s*\("), ("close",)),
+)
 
 
 class Way(NamedTuple):
@@ -201,15 +207,23 @@ class Reach:
         overriders = [edge.source for edge in into if edge.role == Role.OVERRIDE]
         named = self.view.symbols([*(edge.target for edge in edges), *overriders]).values()
         family = relatives(self.view.languages[path])
+        names = {guess.name for guess in self._guesses(path) if guess.source == symbol_id}
         guessed = [
             one
-            for name in {guess.name for guess in self._guesses(path) if guess.source == symbol_id}
+            for name in names | self._called_unsaid(symbols[symbol_id])
             for one in self.view.symbols_named(name)
             if one.kind in RUNS_CODE and self.view.languages[one.path] in family and not self.is_test(one)
         ]
         if with_types and symbols[symbol_id].kind in TYPE_KINDS:
             guessed += self._types_spelt_in(symbols[symbol_id])
         return [one for one in (*members, *named, *guessed) if one.kind != FILE_KIND]
+
+    def _called_unsaid(self, symbol: Symbol) -> set[str]:
+        """What its blocks call on an object whose class may be unknown."""
+        if symbol.kind not in RUNS_CODE:
+            return set()
+        body = "\n".join(self._lines(symbol.path)[symbol.line - 1 : symbol.end_line])
+        return {name for opening, names in _CALLED_BY_A_BLOCK if opening.search(body) for name in names}
 
     def _types_spelt_in(self, symbol: Symbol) -> list[Symbol]:
         """Not every mention is an edge: the bound of a type variable is none."""
