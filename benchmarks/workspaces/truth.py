@@ -47,7 +47,8 @@ def calls_in(file: Path, folder: Path, project: jedi.Project) -> Iterator[dict[s
 
 def main() -> None:
     folder, user = Path(sys.argv[1]).resolve(), sys.argv[2]
-    project = jedi.Project(folder / user, added_sys_path=[str(path) for path in folder.glob("*/src")])
+    # The checkouts must hide any installed copy of their packages.
+    project = jedi.Project(folder / user, sys_path=[*map(str, folder.glob("*/src")), *sys.path])
     files = sorted((folder / user).rglob("*.py"))
     json.dump([call for file in files for call in calls_in(file, folder, project)], sys.stdout)
 
