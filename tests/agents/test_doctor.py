@@ -77,6 +77,14 @@ def test_each_damaged_thing_is_a_fault_of_its_own(shop, programs):
     assert shop.read(".git/ken/state.db") == "x" * 5000
 
 
+def test_no_probe_sets_a_damaged_state_aside(shop, programs):
+    install(programs / "ken", f'exec "{sys.executable}" -m codeken "$@"')
+    shop.ken("init", "--agent", "claude")
+    shop.write(".git/ken/state.db", "x" * 5000)
+    assert problems(shop).keys() == {"state"}
+    assert shop.read(".git/ken/state.db") == "x" * 5000
+
+
 def test_a_missing_git_and_a_missing_grammar_are_faults(folder, programs, monkeypatch):
     (programs / "git").unlink()
     problem = "its grammar is not installed; run `pip install tree-sitter-go`"

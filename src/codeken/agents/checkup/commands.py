@@ -22,6 +22,7 @@ from typing import IO, Any
 from codeken import __version__
 from codeken.agents.checkup.agents import has_current
 from codeken.agents.checkup.outcome import Outcome, fault, ok, warning
+from codeken.agents.checkup.stores import has_faulty_state
 from codeken.agents.hooks import log
 from codeken.agents.setup.pieces import HOOK_COMMAND, HOOK_SECONDS, SERVER_COMMAND
 from codeken.core.config import load_config
@@ -63,6 +64,8 @@ def hook(root: Path | None) -> Iterator[Outcome]:
         yield warning("KEN_DISABLED switches every hook off; unset it")
     elif root is None or not _is_project(root):
         yield warning("not run, since hooks are silent outside a repository; run `ken doctor` in one")
+    elif has_faulty_state(root):
+        yield warning("not run, since it would set a damaged state.db aside; mend that first")
     elif not load_config(root).hooks.start:
         yield warning("not run, since hooks.start is off; KEN_HOOKS_START=true lets this run test it")
     else:

@@ -67,6 +67,10 @@ def state(root: Path | None) -> Iterator[Outcome]:
     yield from map(warning, registry().reminders())
 
 
+def has_faulty_state(root: Path | None) -> bool:
+    return any(outcome.status == "fault" for outcome in state(root))
+
+
 def _state_outcomes(whose: str, state: State) -> Iterator[Outcome]:
     yield _state_outcome(whose, state)
     yield from map(warning, state.reminders())
