@@ -137,6 +137,14 @@ def test_what_can_be_read_of_a_ruined_state_is_carried_over(shop, state, table, 
     assert shop.ken("note", "rm", "1").code == 0
 
 
+@pytest.mark.parametrize("length", [4, 100])
+def test_a_ruined_header_costs_no_row(shop, state, length):
+    before = texts(shop)
+    state.write_bytes(b"X" * length + state.read_bytes()[length:])
+    assert texts(shop) == before
+    assert len(set_aside(state)) == 1
+
+
 def test_a_row_that_is_garbled_costs_only_itself(shop, state):
     before = texts(shop)
     state.write_bytes(state.read_bytes().replace(b"Note 3:", b"Note \xff:"))

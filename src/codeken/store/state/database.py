@@ -85,7 +85,7 @@ class State:
         """Of the ruins that were set aside, since a hook or an agent may have been the one that was told."""
         ruins = sorted(self.path.parent.glob(f"{self.path.name}{_RUIN_MARK}*"))
         return [
-            f"{ruin} was damaged and set aside; restore a backup if something is missing, then delete it"
+            f"a damaged {self.path.name} is kept as {ruin}; delete it once you are sure that nothing is missing"
             for ruin in ruins
         ]
 
@@ -167,6 +167,9 @@ class State:
                 with salvage.held_still(path) as ruin:
                     with new.writing() as connection:
                         counts = salvage.carry_over(ruin, connection)
+                        if not any(counts.values()):
+                            with salvage.with_new_header(kept) as mended:
+                                counts = salvage.carry_over(mended, connection)
                     if not IS_POSIX:
                         ruin.close()  # Windows cannot replace an open file.
                     os.replace(new.path, path)

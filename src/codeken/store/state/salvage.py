@@ -15,6 +15,7 @@ from typing import Any
 from codeken.store.database import is_damage
 
 _JSON_COLUMNS = frozenset({"notes.digests", "note_places.shape", "quiz_checks.record"})
+_HEADER_BYTES, _PAGE_COUNT = 100, slice(28, 32)
 
 
 def keep_copy(path: Path, mark: str) -> Path:
@@ -55,6 +56,20 @@ def held_still(path: Path) -> Iterator[sqlite3.Connection]:
         yield connection
 
 
+@contextmanager
+def with_new_header(path: Path) -> Iterator[sqlite3.Connection]:
+    """A copy in memory. SQLite opens no file with a ruined header, though every row may be whole."""
+    with closing(sqlite3.connect(":memory:", isolation_level=None)) as connection:
+        connection.execute("CREATE TABLE sets_the_format (anything)")
+        header = bytearray(connection.serialize()[:_HEADER_BYTES])
+        header[_PAGE_COUNT] = bytes(4)  # Then the size of the file tells it.
+        connection.deserialize(header + path.read_bytes()[_HEADER_BYTES:])
+        with _until_damage():
+            _prepare(connection)
+            connection.execute("PRAGMA writable_schema = ON")
+        yield connection
+
+
 def carry_over(ruin: sqlite3.Connection, new: sqlite3.Connection) -> dict[str, int]:
     """Gives the rows that each table has then."""
     for table in _tables(new):
@@ -81,13 +96,16 @@ def _tables(connection: sqlite3.Connection) -> list[str]:
 
 
 def _opened(path: Path) -> sqlite3.Connection:
-    """Its texts come as bytes, since one that is garbled would otherwise end a whole query."""
-    connection = sqlite3.connect(
-        f"{path.absolute().as_uri()}?mode=rw", timeout=30, isolation_level=None, uri=True
-    )
-    connection.text_factory = bytearray
-    connection.execute("PRAGMA trusted_schema = OFF")
+    uri = f"{path.absolute().as_uri()}?mode=rw"
+    connection = sqlite3.connect(uri, timeout=30, isolation_level=None, uri=True)
+    _prepare(connection)
     return connection
+
+
+def _prepare(ruin: sqlite3.Connection) -> None:
+    """Its texts come as bytes, since one that is garbled would otherwise end a whole query."""
+    ruin.text_factory = bytearray
+    ruin.execute("PRAGMA trusted_schema = OFF")
 
 
 def _rows(ruin: sqlite3.Connection, table: str, order: str = "") -> Iterator[list[Any] | None]:
