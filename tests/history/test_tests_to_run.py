@@ -107,6 +107,14 @@ def test_a_rare_word_of_the_edit_finds_its_test(project):
     assert reasons(project, "--diff")["tests/test_env.py"] == "mentions `SMTP_RELAY_HOST`"
 
 
+def test_the_settings_of_a_tool_call_for_no_test_and_are_one_change(project):
+    project.write("tests/test_hooks.py", 'def test_it(env):\n    env["PostToolUse"] = 1\n').commit()
+    project.write(".agent/hooks.json", '{"hooks": {"PostToolUse": []}}')
+    assert project.ken("tests", "--diff").out == ""
+    changes = [line for line in project.ken("impact", "--diff").out.splitlines() if "hooks.json" in line]
+    assert len(changes) == 1
+
+
 def test_a_test_that_is_named_after_a_word_of_the_edit_is_listed(project):
     project.write("tests/test_invoices.py", "def test_it(): ...\n").commit()
     project.write("shop/mail.py", "def send(invoice):\n    invoice.paid = True\n    return invoice\n")

@@ -25,6 +25,7 @@ from codeken.index.history import History
 from codeken.index.views import View
 from codeken.knowledge.documents import documents_for
 from codeken.knowledge.mirrors.governing import sources_for
+from codeken.languages.registry import NOT_CODE, language_name
 from codeken.navigate.possible import possible_callers
 from codeken.navigate.refs import resolve_forms
 from codeken.navigate.wording import located
@@ -89,7 +90,7 @@ def write_impact(result: Impact, page: Page) -> None:
         page.items(lines[:shown], noun)
         page.left_out(len(lines) - shown, noun)
 
-    some([_changed_line(symbol) for symbol in result.changed], "changes")
+    some([_changed_line(symbol) for symbol in _worth_a_line(result.changed)], "changes")
     outside_tests = [symbol for symbol in result.impacted if not symbol.is_test]
     for depth, group in groupby(outside_tests, key=lambda symbol: symbol.depth):
         lines = [_impacted_line(symbol) for symbol in group]
@@ -117,6 +118,13 @@ def write_impact(result: Impact, page: Page) -> None:
         page.note(
             f"{counted(result.possible, 'possible call')} on unknown receivers; `ken callers` lists them"
         )
+
+
+def _worth_a_line(changed: list[ChangedSymbol]) -> list[ChangedSymbol]:
+    """A document or a data file that came or went stands for its keys and headings."""
+    files = (one.path for one in changed if one.kind == FILE_KIND and one.change in (ADDED, REMOVED))
+    whole = {path for path in files if language_name(path, {}) in NOT_CODE}
+    return [one for one in changed if one.kind == FILE_KIND or one.path not in whole]
 
 
 def _changed_line(symbol: ChangedSymbol) -> str:

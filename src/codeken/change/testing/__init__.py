@@ -79,7 +79,9 @@ def subject_of_change(repository: Repository, difference: Difference) -> Subject
 def _code_if_any(repository: Repository, paths: list[str]) -> list[str]:
     """A changelog changes with every test, so prose and data count only where no code changed."""
     data = set(_data_among(repository, paths))
-    return [path for path in paths if path not in data] or paths
+    # Hidden files are the settings of tools, and their words say nothing of the product.
+    visible = [path for path in paths if "/." not in f"/{path}"]
+    return [path for path in paths if path not in data] or visible
 
 
 def _data_among(repository: Repository, paths: list[str]) -> list[str]:
