@@ -20,6 +20,7 @@ LINES = {
     "hots\t--sin\t1y": ["hotspots", "--since", "1y"],
     "note ed\t3": ["note", "edit", "3"],
     "check --format sa\t": ["check", "--format", "sarif"],
+    "check --format=sa\t": ["check", "--format=sarif"],
     "callers Cart.to\t": ["callers", "Cart.total"],
     "outline sh\tod\t": ["outline", "shop/odd $(name) & more.py"],
     "status --root ~/pro\t": ["status", "--root", "HOME/projects/"],

@@ -18,6 +18,8 @@ def offered(repo, line):
         ("note ", ["add", "list", "edit", "rm"]),
         ("show --l", ["--level", "--line-numbers"]),
         ("check --format = s", ["sarif"]),
+        ("check --format=s", ["--format=sarif"]),
+        ("init --agent cod", ["codex"]),
         ("callers --limit 3 che", ["checkout"]),
         ("callers Cart.total che", []),
         ("show checkout Cart.", ["Cart.total"]),

@@ -46,6 +46,8 @@ class Param(NamedTuple):
     """It concerns the other repositories of the workspace, even without a flag that names them."""
     needs_sources: bool = False
     """It concerns remote sources, so MCP lists it only for a repository that has some."""
+    usual: tuple[str, ...] = ()
+    """What Tab offers, where other values are taken too."""
 
     @property
     def is_withheld(self) -> bool:

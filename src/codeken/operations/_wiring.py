@@ -14,7 +14,10 @@ from codeken.core.suggest import did_you_mean
 from codeken.operations import Page, Param, Session, Surface
 from codeken.operations._page import plain_text
 
-Agents = Annotated[list[str] | None, Param(f"Only this agent: {', '.join(AGENTS)} or all", metavar="NAME")]
+Agents = Annotated[
+    list[str] | None,
+    Param(f"Only this agent: {', '.join(AGENTS)} or all", metavar="NAME", usual=(*AGENTS, "all")),
+]
 Yes = Annotated[bool, Param("Ask nothing", short="-y")]
 DryRun = Annotated[bool, Param("Show the changes, and make none")]
 User = Annotated[bool, Param("For all your repositories, in your own settings")]

@@ -37,11 +37,15 @@ def print_choices(words: list[str]) -> None:
     *before, last = words or [""]
     # Bash splits `--kind=cl` into three words.
     before, last = [word for word in before if word != "="], "" if last == "=" else last
+    # The other shells do not, and replace the whole word.
+    flag, equals, value = last.partition("=")
+    start = flag + equals if equals and flag.startswith("--") else ""
+    before, last = ([*before, flag], value) if start else (before, last)
     typed = re.sub(r"""^["']|\\(.?)""", r"\1", last)
     with suppress(KenError, OSError):
         for value, meaning in dict(choices(before, typed)).items():
             if value.startswith(typed) and value.isprintable():
-                print(f"{value}\t{meaning}")
+                print(f"{start}{value}\t{meaning}")
 
 
 def choices(before: list[str], typed: str) -> Iterator[Choice]:
@@ -110,7 +114,7 @@ def _flags(flags: list[Parameter]) -> Iterator[Choice]:
 
 
 def _values(parameter: Parameter, typed: str, before: list[str]) -> Iterator[Choice]:
-    yield from (Choice(str(choice)) for choice in parameter.choices)
+    yield from (Choice(str(choice)) for choice in (*parameter.choices, *parameter.declared.usual))
     called = parameter.declared.metavar or parameter.name.upper()
     if parameter.declared.is_path or called in _ON_DISK:
         yield from _entries(typed)

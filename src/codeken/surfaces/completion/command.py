@@ -31,6 +31,6 @@ def completion(
     """Print the script that makes Tab complete commands, flags, paths and the names of symbols.
 
     For bash or zsh, add to its start-up file: eval "$(ken completion bash)". In zsh that goes after compinit.
-    For fish, run once: ken completion fish > ~/.config/fish/completions/ken.fish
+    For fish, add to config.fish: ken completion fish | source
     """
     return Script(Path(__file__).with_name(f"ken.{shell}").read_text(encoding="utf-8"))
