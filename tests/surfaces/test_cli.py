@@ -70,7 +70,7 @@ def test_the_version(folder):
         ("zzzz", 'unknown command "zzzz"; `ken --help` lists the commands'),
         ("_table", 'unknown command "_table"; `ken --help` lists the commands'),
         ("config st jobs 1", 'unknown command "config st"; did you mean set?'),
-        ("config get jobs", 'unknown command "config get"; use bare `ken config`, or one of set'),
+        ("config get jobs", 'unknown command "config get"; use bare `ken config`, or `ken config set`'),
         ("search x", 'unknown command "search"; did you mean find or grep?'),
         ("log", 'unknown command "log"; did you mean git log?'),
         ("github", "github needs a subcommand; use one of sync, repo, prs, issues, pr, review"),

@@ -59,7 +59,8 @@ def split_command(words: list[str]) -> tuple[Operation | None, list[str]]:
     takes_words = name in commands and any(item.positional for item in commands[name].parameters.values())
     if subcommands and not takes_words and word and not word.startswith("-"):
         bare = f"bare `ken {name}`, or " if name in commands else ""
-        hint = did_you_mean(word, subcommands, f"use {bare}one of {', '.join(subcommands)}", cutoff=0.7)
+        others = f"one of {', '.join(subcommands)}" if subcommands[1:] else f"`ken {name} {subcommands[0]}`"
+        hint = did_you_mean(word, subcommands, f"use {bare}{others}", cutoff=0.7)
         raise KenError(f'unknown command "{name} {word}"; {hint}')
     if operation := commands.get(name) or commands.get(f"{name}_list"):
         return operation, words
