@@ -70,7 +70,7 @@ def edits_of(source: str, line: int) -> Iterator[tuple[str, bool, str]]:
     yield "body", False, edited(lambda one: one.body.insert(-1, ast.parse("print()").body[0]))
 
 
-def score_edits(folder: Path, truth: list[dict[str, Any]], edited: str, count: int) -> None:
+def score_edits(folder: Path, truth: list[dict[str, Any]], edited: str, count: int | None) -> None:
     sites: dict[tuple[str, int], set[Site]] = defaultdict(set)
     for call in truth:
         for path, line, _, kind in call["targets"] if len(call["targets"]) == 1 else ():
@@ -78,29 +78,29 @@ def score_edits(folder: Path, truth: list[dict[str, Any]], edited: str, count: i
                 sites[path, line].add((call["path"], call["line"]))
     chance, tally = random.Random(1), Counter[str]()
     with codeken.open(folder / edited) as ken:
-        for path, line in chance.sample(sorted(sites), min(count, len(sites))):
+        for path, line in chance.sample(sorted(sites), min(count or len(sites), len(sites))):
             file = folder / path
             original = file.read_bytes()
             edits = list(edits_of(original.decode(), line))
-            for _, breaks, source in (chance.choice(edits[:2]), chance.choice(edits[2:])):
+            for kind, breaks, source in (chance.choice(edits[:2]), chance.choice(edits[2:])):
                 file.write_text(source, encoding="utf-8")
                 try:
                     findings = ken.check(downstream=True)["findings"]
                 finally:
                     file.write_bytes(original)
-                tally += _judged(findings, sites[path, line] if breaks else set())
+                tally += _judged(findings, sites[path, line] if breaks else set(), f"{kind} {path}:{line}")
     print(f"{tally['named']} of {tally['broken']} broken calls named, {tally['as errors']} as errors")
     print(f"{tally['alarms']} harmless edits drew an error")
 
 
-def _judged(findings: list[dict[str, Any]], broken: set[Site]) -> Counter[str]:
+def _judged(findings: list[dict[str, Any]], broken: set[Site], edit: str) -> Counter[str]:
     def sites_of(*severities: str) -> set[Site]:
         chosen = (one for one in findings if one["severity"] in severities)
         return {(f"{one['repo']}/{one['path']}", one["line"]) for one in chosen}
 
     errors, named = sites_of("error"), sites_of("error", "warning")
     if missed := broken - named:
-        print("missed", sorted(missed))
+        print(f"{edit}: missed {sorted(missed)}")
     counts = {"broken": len(broken), "named": len(broken & named), "as errors": len(broken & errors)}
     return Counter(counts, alarms=bool(errors and not broken))
 
@@ -111,7 +111,7 @@ def main() -> None:
     parser.add_argument("truth", type=Path)
     parser.add_argument("--user", required=True)
     parser.add_argument("--edited", required=True)
-    parser.add_argument("--functions", type=int, default=20, help="each gets a breaking and a harmless edit")
+    parser.add_argument("--functions", type=int, help="edit only a sample of those that are called")
     options = parser.parse_args()
     truth = json.loads(options.truth.read_text(encoding="utf-8"))
     score_calls(options.folder, truth, options.user)
