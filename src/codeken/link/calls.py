@@ -187,6 +187,9 @@ class Calls:
             matched = match(open_parameters(function, signature), site.call)
             if matched.fits:
                 fitting.append((signature, matched.parameters))
+        if len(fitting) > 1 and site.call.spreads_positions:
+            # A spread of unknown length is meant for the overload that takes any number.
+            fitting.sort(key=lambda one: not collector(one[0].parameters, Passing.OTHER_POSITIONS))
         if len(fitting) > 1:
             file = function.declaration.file
             for signature, parameters in fitting:
@@ -198,7 +201,7 @@ class Calls:
                     return signature
         return fitting[0][0] if fitting else overloads[-1]
 
-    def _may_accept(self, wanted: Value, given: Value) -> bool:
+    def _may_accept(self, wanted: Value, given: Value, depth: int = 0) -> bool:
         """False only where the types plainly differ."""
         evaluator = self._evaluator
         wanted, given = evaluator.generics.bound_of(wanted), evaluator.generics.bound_of(given)
@@ -206,7 +209,7 @@ class Calls:
             return given == wanted or not is_known(given)
         if type(wanted) is Union or type(given) is Union:
             pairs = [(one, other) for one in options_of(wanted) for other in options_of(given)]
-            return not pairs or True in [self._may_accept(*pair) for pair in pairs]
+            return not pairs or True in [self._may_accept(*pair, depth) for pair in pairs]
         if type(given) is Tuple:
             given = evaluator.members.tuple_instance(given, evaluator.language)
         if type(wanted) is Function:
@@ -220,11 +223,23 @@ class Calls:
         if type(given) is not Instance:
             return True
         if wanted.declaration in evaluator.lineages.of(given.declaration).supertypes:
-            return True
+            return depth > 0 or self._may_accept_arguments(wanted, given)
         # An interface is met by shape, but hardly by a string or a number.
         definition = wanted.declaration.definition
         is_shape = type(definition) is ClassDef and definition.form != Form.CLASS
         return is_shape and wanted.declaration.file.ours and given.declaration.file.ours
+
+    def _may_accept_arguments(self, wanted: Instance, given: Instance) -> bool:
+        """`Iterable[Tree]` takes no `list[Array]`. Only classes count, in whichever way they vary."""
+        generics = self._evaluator.generics
+        seen_as = dict(generics.arguments_as(given, wanted.declaration))
+        for parameter, argument in wanted.bindings:
+            ours, theirs = generics.bound_of(argument), generics.bound_of(seen_as.get(parameter, ANYTHING))
+            if parameter == RECEIVER or not (_is_our_class(ours) and _is_our_class(theirs)):
+                continue
+            if not (self._may_accept(ours, theirs, 1) or self._may_accept(theirs, ours, 1)):
+                return False
+        return True
 
     def _solve(
         self, function: Function, signature: Signature, site: Site, skip_callbacks: bool = False
@@ -302,6 +317,15 @@ class Calls:
         guard = self._evaluator.value_in(callee.declaration.file, signature.guard)
         bindings = self._solve(callee, signature, site) if is_open(guard) else callee.bindings
         return self._evaluator.generics.substitute(guard, bindings)
+
+
+def _is_our_class(value: Value) -> bool:
+    if type(value) is Union:
+        return bool(value.options) and all(map(_is_our_class, value.options))
+    if type(value) is not Instance or not value.declaration.file.ours:
+        return False
+    definition = value.declaration.definition
+    return type(definition) is ClassDef and definition.form == Form.CLASS
 
 
 def _may_hold_callback(value: Value) -> bool:

@@ -102,7 +102,9 @@ class Generics:
             return value
         if type(value) is Instance or type(value) is Class:
             if is_object(value.declaration):
-                return replace(value, bindings=self._compose(value.bindings, bindings, depth))
+                # Its members get a receiver of their own. One kept here would double its size at each step.
+                composed = self._compose(value.bindings, bindings, depth)
+                return replace(value, bindings=tuple([one for one in composed if one[0] != RECEIVER]))
             if not value.bindings:
                 return value
             return replace(value, bindings=self.substitute_bindings(value.bindings, bindings, depth))
@@ -177,13 +179,17 @@ class Generics:
             self._infer_from_result(wanted, given, solution, depth)
         if type(given) is not Instance:
             return
-        seen_as = given.bindings
-        if given.declaration is not wanted.declaration:
-            inherited = evaluator.lineages.of(given.declaration).supertypes.get(wanted.declaration, ())
-            seen_as = self.substitute_bindings(inherited, given.bindings)
+        seen_as = self.arguments_as(given, wanted.declaration)
         for key, value in wanted.bindings:
             if key != RECEIVER and (counterpart := _bound_to(key, seen_as)):
                 self.infer(value, counterpart, solution, depth + 1)
+
+    def arguments_as(self, instance: Instance, supertype: Declaration) -> Bindings:
+        """The type arguments that an instance has when it is seen as one of its supertypes."""
+        if instance.declaration is supertype:
+            return instance.bindings
+        inherited = self._evaluator.lineages.of(instance.declaration).supertypes.get(supertype, ())
+        return self.substitute_bindings(inherited, instance.bindings)
 
 
 def _bound_to(key: Declaration | str, bindings: Bindings) -> Value | None:

@@ -106,7 +106,7 @@ class _Members:
             scope.searched = (scope.receiver,)
             self._define_all(body)
         key = f"{self._key}.{CONSTRUCTOR}"
-        if is_struct or key not in walk.facts.definitions:
+        if not self._is_interface and (is_struct or key not in walk.facts.definitions):
             walk.add_overload(key, Signature(0, ()))
 
     def _define_all(self, body: Node | None) -> None:

@@ -119,7 +119,8 @@ class Members:
             self._define_all(body, tuple(taken))
         constructor = walk.facts.definitions.get(f"{self._key}.{CONSTRUCTOR}")
         written = constructor.signatures if type(constructor) is FunctionDef else ()
-        if not written or (components and all(len(one.parameters) != len(taken) for one in written)):
+        is_implied = not written or (components and all(len(one.parameters) != len(taken) for one in written))
+        if is_implied and not self._is_interface:
             walk.add_overload(f"{self._key}.{CONSTRUCTOR}", Signature(0, tuple(taken)))
         self._definition.required = tuple(
             {name: None for name, _ in self._abstract if name not in self._concrete}

@@ -9,7 +9,7 @@ from tree_sitter import Node
 
 from codeken.core import expressions as e
 from codeken.core.expressions import NOTHING, UNKNOWN, Expr
-from codeken.core.facts import AliasDef, Parameter, Passing, Role, TypeParameterDef, VariableDef
+from codeken.core.facts import AliasDef, ClassDef, Parameter, Passing, Role, TypeParameterDef, VariableDef
 from codeken.core.symbols import Symbol
 from codeken.languages.python.annotations import declare_type_parameters, looks_like_a_type, type_of
 from codeken.languages.python.names import class_key_of, read_member, string_of, without_comments
@@ -159,6 +159,7 @@ def _assign_name(walk: PythonWalk, target: Node, value: Expr, assignment: Assign
             home.names.setdefault(name, Local()).declared = declared
         walk.bind(name, value)
         return
+    walk.facts.interface.open |= name == "__getattr__" and home is walk.module
     current = walk.current_definition(name)
     if current is not None and home is not walk.scope:
         walk.refer(walk.facts.defined(name), Role.WRITE, name, target)
@@ -228,6 +229,11 @@ def _assign_attribute(walk: PythonWalk, target: Node, value: Expr, assignment: A
         local = walk.scope.names.get(walk.text(target.child(0)))
         if local is not None and not local.is_definition:
             walk.flow[local] = walk.facts.instance(value)
+    elif walk.text(name) == "__init__":
+        patched = walk.facts.nodes[owner]
+        definition = walk.facts.definitions.get(patched.key) if type(patched) is e.Defined else None
+        if type(definition) is ClassDef:
+            definition.altered = True
     elif name is not None and (key := class_key_of(walk, owner)):
         _set_field(walk, key, name, value, assignment)
     if value > NOTHING and value not in walk.untyped:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from tree_sitter import Node
 
 from codeken.core.expressions import UNKNOWN, Expr
@@ -16,6 +18,7 @@ from codeken.languages.toolkit.walk import children, first_child
 # These say something about a class, but give it no members worth finding.
 _MARKERS = ("Generic", "Protocol", "ABC", "object")
 _ENUMS = ("Enum", "Flag", "Choices")
+_PYDANTIC_FIELD = re.compile(rb"\bField\(")
 
 
 @NODES.on("decorated_definition")
@@ -63,6 +66,8 @@ def _define_class(walk: PythonWalk, node: Node, decorated: Decorated) -> None:
     definition.enforced |= "ABC" in base_names
     definition.altered |= "__new__" in scope.names or "__init_subclass__" in scope.names
     if body.fields is not None and "__init__" not in scope.names:
+        # Pydantic's `Field` can rename a parameter, or give it a default from within its annotation.
+        definition.altered |= _PYDANTIC_FIELD.search(walk.source, node.start_byte, node.end_byte) is not None
         signature = Signature(0, (Parameter("self", Passing.POSITION), *body.fields))
         walk.facts.define(f"{key}.__init__", FunctionDef(0, (signature,), Binding.INSTANCE, generated=True))
     walk.define(name, key, definition)

@@ -36,7 +36,10 @@ def _test_call(walk: PythonWalk, node: Node) -> Outcomes:
     function = walk.text(node.child_by_field_name("function"))
     arguments = children(node.child_by_field_name("arguments"))
     if function in ("isinstance", "issubclass") and len(arguments) == 2:
-        value, tested = walk.visit(arguments[0]), type_of(walk, arguments[1])
+        value = walk.visit(arguments[0])
+        # Here a subscript picks a class from a table, and is no generic type.
+        is_picked = arguments[1].type == "subscript"
+        tested = walk.facts.instance(walk.visit(arguments[1])) if is_picked else type_of(walk, arguments[1])
         if function == "issubclass":
             tested = walk.facts.add(e.ClassOf(tested))
         return walk.type_test(place_of(walk, arguments[0]), value, tested)

@@ -14,7 +14,9 @@ from codeken.languages.python.syntax import without_starred_literals, without_ty
 from codeken.languages.python.walk import PythonWalk, grammar
 from codeken.languages.toolkit.syntax import parse
 
-_KNOWN_TO_FAIL = re.compile(rb"# (?:noqa:[\w, ]{0,60}F821|type: ignore\[[\w, -]{0,60}(?:-defined|call-arg))")
+_KNOWN_TO_FAIL = re.compile(
+    rb"# (?:noqa[: ][\w, ]{0,60}F821|type: ignore\[[\w, -]{0,60}(?:-defined|call-arg))"
+)
 
 
 def extract(path: str, text: str, limits: ParseLimits) -> FileFacts:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from inspect import cleandoc
 from typing import NamedTuple
 
@@ -31,6 +32,7 @@ TRANSPARENT = frozenset(
     | _MANAGERS
 )
 _CLASS_METHODS = ("__init_subclass__", "__class_getitem__")
+_UNCONDITIONAL_MARK = re.compile(r"(?:pytest\.)?mark\.(?:skip|xfail(?:$|\(\s*(?:\)|(?!condition)\w+=(?!=))))")
 
 
 class Decorated(NamedTuple):
@@ -189,6 +191,7 @@ class Function:
             bind_parameter(walk, one, value)
         results = walk.scope.results
         results.expected = declared or UNKNOWN
+        walk.tolerant |= self._is_known_to_fail()
         walk.visit_field(self._node, "body")
 
         facts = walk.facts
@@ -209,6 +212,11 @@ class Function:
         elif self._is_async and not results.yields and "AsyncIter" not in signature.declared:
             result = facts.builtin("Awaitable", result)
         signature.returns = result
+
+    def _is_known_to_fail(self) -> bool:
+        """A test that is marked, under no condition, to fail or to be skipped."""
+        marks = [self._traits[name] for name in ("xfail", "skip") if name in self._traits]
+        return any(_UNCONDITIONAL_MARK.match(self._walk.text(mark)) for mark in marks)
 
     def _parameter_values(self, written: list[Written]) -> list[Expr]:
         walk = self._walk

@@ -15,11 +15,17 @@ from codeken.languages.toolkit.syntax import parse
 
 _MODULE_DOC = re.compile(r"^//! ?(.*)", re.MULTILINE)
 _DERIVES_A_BUILDER = re.compile(rb"derive\s*+\([^)]*Builder\b")
+# The grammar knows no macro that is named like a primitive type.
+_PRIMITIVE_MACRO = re.compile(rb"\b(?:str|char|bool|[iuf](?:8|16|32|64|128|size))(?=![(\[{])")
+
+
+def _with_plain_macro_names(source: bytes) -> bytes:
+    return _PRIMITIVE_MACRO.sub(lambda found: b"_" + found[0][1:], source)
 
 
 def extract(path: str, text: str, limits: ParseLimits) -> FileFacts:
     source = text.encode()
-    syntax = parse(grammar(), source, limits)
+    syntax = parse(grammar(), source, limits, _with_plain_macro_names)._replace(source=source)
     walk = RustWalk(path, source, syntax)
     walk.facts.describe_file("\n".join(_MODULE_DOC.findall(text[:4000])))
     # A derive or an attribute can make a type beside the one that it stands on, such as a builder.

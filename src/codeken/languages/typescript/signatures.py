@@ -20,9 +20,11 @@ from codeken.core.facts import (
     VariableDef,
 )
 from codeken.languages.toolkit.builder import one_line
+from codeken.languages.toolkit.scopes import Local
 from codeken.languages.toolkit.walk import children, first_child
 from codeken.languages.typescript.comments import Comment, Tag
 from codeken.languages.typescript.jsdoc import declare_templates, type_of_tag
+from codeken.languages.typescript.names import names_in
 from codeken.languages.typescript.walk import ScriptWalk
 
 _TYPED_PARAMETERS = ("required_parameter", "optional_parameter")
@@ -69,16 +71,27 @@ def read_header(walk: ScriptWalk, node: Node, symbol: int = 0, comment: Comment 
     tags = [tag for tag in comment.tags if tag.tag in ("param", "arg")] if comment else []
     receiver = type_of_tag(walk, comment.find("this")) or None if comment else None
     written: list[Written] = []
+    body = node.child_by_field_name("body")
+    has_typeof = walk.source.find(b"typeof", node.start_byte, body.start_byte if body else node.end_byte) >= 0
     for parameter in nodes:
         one = _parameter(walk, parameter, tags, len(written))
         if one.parameter.name == "this":
             receiver = one.declared
         else:
             written.append(one)
+            if has_typeof:
+                _bind_for_types(walk, one)
     signature = Signature(symbol, tuple([one.parameter for one in written]), type_parameters=type_parameters)
     returns = _result_in_comment(walk, signature, comment) if comment else _result(walk, signature, node)
     signature.returns = returns or UNKNOWN
     return Header(signature, written, returns, receiver)
+
+
+def _bind_for_types(walk: ScriptWalk, written: Written) -> None:
+    """The rest of a header may ask for the type of a parameter, with `typeof`."""
+    is_whole = written.pattern is not None and written.pattern.type == "identifier"
+    for name in names_in(written.pattern):
+        walk.scope.names[walk.text(name)] = Local((is_whole and written.declared) or UNKNOWN)
 
 
 def _parameter(walk: ScriptWalk, node: Node, tags: list[Tag], position: int) -> Written:

@@ -35,6 +35,8 @@ _GENERIC_SIGNATURE = re.compile(rb"(?<=[\w\]>)}])(\n++[ \t]*)[ \t](?=<(?:\n|[A-Z
 _LONE_AMPERSAND = re.compile(rb"(?<!&)&(?!&)")
 # The grammar reads sql<Row>`...` as two comparisons, often without an error.
 _TYPE_ARGUMENTS_OF_A_TAG = re.compile(rb"(?<=[\w)])(<(?:[^`<>/$]|(?<==)>|<[^`<>/$]*+>){1,400}+>)(?=`)")
+# The grammar reads `using a = b` as an assignment, so that nothing would declare `a`.
+_USING = re.compile(rb"\b(?:await[ \t]++)?using(?=[ \t]++[\w$]++\s*+(?:[=:]|of\b))")
 
 
 @cache
@@ -55,6 +57,8 @@ def parse_script(source: bytes, limits: ParseLimits, dialect: str) -> Syntax:
     text = source
     if dialect != "javascript" and b">`" in source:
         text = _TYPE_ARGUMENTS_OF_A_TAG.sub(_without_group, source)
+    if dialect != "javascript" and b"using " in source:
+        text = _USING.sub(lambda found: b"const".ljust(len(found[0])), text)
     return parse(grammar(dialect), text, limits, _without_unknown_syntax)._replace(source=source)
 
 
