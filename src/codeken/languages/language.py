@@ -112,6 +112,10 @@ class Language(ABC):
     """Whether functions of one name, in a class and its bases, are told apart by their arguments' types."""
     inherits_overloads = True
     """Whether a base's overloads stay in sight beside those of a subclass."""
+    has_unseen_overloads = False
+    """Whether a function may have overloads in scopes that the linker does not search."""
+    reopens_modules = False
+    """Whether code may add to a class or a module of a dependency by declaring it again."""
     interfaces_are_bases = False
     """Whether a class takes members from its interfaces, and must still implement the abstract ones."""
     parts_override = True
@@ -194,6 +198,10 @@ class Language(ABC):
 
     def may_register(self, reference: Reference) -> bool:
         """Whether a reference, in any file, may be to what registers such names."""
+        return False
+
+    def is_system_function(self, name: str) -> bool:
+        """Whether the system has a function of this name, which one of the repository may overload."""
         return False
 
     def is_standard_module(self, specifier: str) -> bool:

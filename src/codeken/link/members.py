@@ -184,6 +184,11 @@ class Members:
         has_unseen_bases = any(type(ancestor) is not Instance for ancestor in lineage.order)
         if is_inherited and (has_unseen_bases or self._prelude_has(language, language.root_class, name)):
             return tuple([replace(t, one_of_several=True) if type(t) is Found else t for t in targets])
+        # A prelude lists few of a class's members.
+        if is_inherited and not all(supertype.file.ours for supertype in lineage.supertypes):
+            return tuple(
+                [replace(t, has_rival=t.declaration.file.ours) if type(t) is Found else t for t in targets]
+            )
         return targets
 
     def _found(

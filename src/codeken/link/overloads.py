@@ -54,7 +54,8 @@ class Overloads:
         found = [t for t in targets if type(t) is Found and type(t.declaration.definition) is FunctionDef]
         if not found:
             return targets
-        if len(found) == 1 and not found[0].one_of_several and len(found[0].declaration.symbols) < 2:
+        is_alone = len(found) == 1 and not (found[0].one_of_several or found[0].has_rival)
+        if is_alone and len(found[0].declaration.symbols) < 2:
             return tuple(found)
         functions = [self._evaluator.value_of(target) for target in found]
         choice = self.choose([function for function in functions if type(function) is Function], site)

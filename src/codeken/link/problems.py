@@ -43,6 +43,8 @@ class Problem(NamedTuple):
     role: Role = Role.READ
     callee: int = 0
     """The symbol of the function that a call does not fit, or of the type that a literal does not."""
+    has_rival: bool = False
+    """Code that cannot be read may make the site work: a namesake, a wrapper or a generated member."""
 
     @classmethod
     def at(cls, reference: Reference, rule: str, message: str, proof: Proof) -> Problem:

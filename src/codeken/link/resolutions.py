@@ -132,7 +132,9 @@ class Resolutions:
             self._resolution.rests_on_arguments = True
             # If the arguments fit none of several, a base from outside may have the one that they fit.
             first = targets[0] if targets else ANYTHING
-            is_unfit = type(first) is Found and first.one_of_several and first.overload < 0
+            is_unfit = (
+                type(first) is Found and first.overload < 0 and (first.one_of_several or first.has_rival)
+            )
             targets = () if is_unfit else (first,)
         elif _are_too_many(targets):
             targets = (ANYTHING,)

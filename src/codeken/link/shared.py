@@ -97,8 +97,9 @@ class Shared:
         """A receiver's own members, and then the functions that may be called as if they were."""
         if not is_known(receiver) or type(receiver) in (Class, TypeOf, Namespace):
             return targets
+        has_rival = not is_found(targets)  # A dependency may have the member, or another extension.
         extensions = [
-            Found(declaration, Rule.RECEIVER, receiver, ((RECEIVER, receiver),))
+            Found(declaration, Rule.RECEIVER, receiver, ((RECEIVER, receiver),), has_rival=has_rival)
             for declaration in self.declarations(f"{self._evaluator.language.extension_scope}.{name}")
             if self._extends(declaration, receiver)
         ]

@@ -176,6 +176,8 @@ class Found(_Value, frozen=True):
     one_of_several: bool = False
     """Another part of an intersection has the name too, which may be called in other ways."""
     overload: int = -1
+    has_rival: bool = False
+    """Code from outside may have a member of this name, which a call that does not fit is meant for."""
 
 
 Target: TypeAlias = Found | Value

@@ -23,6 +23,13 @@ CONSTRUCTOR = "new()"
 INCLUDED = "c:#"
 """A file shares the name of each header that it includes, after this."""
 SOURCE_SUFFIXES = (".c", ".cc", ".cpp", ".cxx")
+# Those whose names wrappers often take.
+_SYSTEM_FUNCTIONS = frozenset(
+    {"open", "close", "read", "write", "dup", "dup2", "pipe", "stat", "fstat", "remove", "rename", "unlink"}
+    | {"fopen", "fdopen", "fclose", "fread", "fwrite", "mkdir", "rmdir", "chdir", "access", "truncate"}
+    | {"socket", "bind", "listen", "accept", "connect", "send", "recv", "shutdown", "select", "poll"}
+    | {"time", "gmtime", "localtime", "sleep", "wait", "kill", "signal", "exit", "free", "log", "getenv"}
+)
 
 
 class CFamily(Language):
@@ -33,6 +40,8 @@ class CFamily(Language):
     compiled = overloads_by_type = unbound_is_outside = True
     imports_files = has_macros = True
     inherits_overloads = False
+    # The namespaces of a call's arguments are searched too, and a macro may open a namespace.
+    has_unseen_overloads = True
 
     def __init__(self, is_cpp: bool) -> None:
         self._is_cpp = is_cpp
@@ -50,6 +59,9 @@ class CFamily(Language):
 
     def is_built(self, layout: Layout, path: str) -> bool:
         return path.lower().endswith(SOURCE_SUFFIXES) or bool(layout.files_sharing(INCLUDED + basename(path)))
+
+    def is_system_function(self, name: str) -> bool:
+        return name in _SYSTEM_FUNCTIONS or name.startswith("__builtin_")
 
     def is_called_implicitly(self, name: str) -> bool:
         return name.startswith(("operator", "~"))

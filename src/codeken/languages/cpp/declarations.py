@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from tree_sitter import Node
 
 from codeken.core import expressions as e
@@ -27,6 +29,8 @@ from codeken.languages.toolkit.scopes import Kind, Scope
 from codeken.languages.toolkit.walk import children, has_token
 
 _CLASSES = ("class_specifier", "struct_specifier", "union_specifier")
+# As in `MOCK_METHOD(void, Run, ())`. One with a single argument mostly takes the class's name.
+_MEMBER_MACRO = re.compile(rb"[A-Z][A-Z\d]*+_[A-Z\d_]++\([^;,]*+,")
 
 
 @NODES.on("function_definition")
@@ -180,6 +184,8 @@ def _members(walk: CWalk, node: Node, key: str, definition: ClassDef, symbol: Sy
     walk.is_public = was_public
     # Macros can add members, and a class has constructors that its text does not show.
     definition.altered = True
+    members = children(node.child_by_field_name("body"))
+    definition.open = any(_MEMBER_MACRO.match(walk.source, *one.byte_range) for one in members)
     definition.form = Form.PRIMITIVE if symbol and symbol.name.startswith("$") else Form.CLASS
     if f"{key}.{CONSTRUCTOR}" not in walk.facts.definitions:
         walk.add_overload(f"{key}.{CONSTRUCTOR}", Signature(0, (Parameter("", Passing.OTHER_POSITIONS),)))

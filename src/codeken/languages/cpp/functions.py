@@ -38,7 +38,9 @@ def inside_qualifier(walk: CWalk, qualifier: list[Node | None]) -> Iterator[str]
         if one is not None
     ]
     whole = facts.instance(owners[-1][0], *owners[-1][2])
-    facts.definitions.setdefault(key, ClassDef(0, Form.PART, type_parameters=walk.template, part_of=whole))
+    # Where its class is not found, the part does not show all of the members.
+    part = ClassDef(0, Form.PART, type_parameters=walk.template, part_of=whole, altered=True)
+    facts.definitions.setdefault(key, part)
     facts.share(parts_name(names[-1]), key)
     walk.template = (
         () if any(arguments for _, _, arguments in owners) else walk.template

@@ -48,7 +48,27 @@ _LIKELY_ANNOTATIONS = re.compile(
     + _CAPITALS
     + _ARGUMENTS
     + rb"?)[ \t]*+$(?!\s*+\{)"
-    rb"|\)[ \t]*+(?:const[ \t]*+)?\s(" + _CAPITALS + rb")(?=\s*+[;{])",
+    rb"|\)\s++(?:const\s++)?(" + _CAPITALS + rb")(?=\s*+(?:[;{]|:\s|override\b))"
+    rb"|\b([A-Z]++_TRY)(?=\s*+\{)",
+    re.MULTILINE,
+)
+_MACRO = _CAPITALS + rb"\s++"
+_TEMPLATE_ARGUMENTS = rb"(?:<[^;(){}\n]*>)?"
+_NAME = rb"\w++" + _TEMPLATE_ARGUMENTS
+_START_OF_A_HEAD = (
+    rb"^[ \t]*+(?:template[ \t]*+<[^;{}\n]*>[ \t]*+)?"
+    rb"(?:(?:static|extern|inline|virtual|constexpr|explicit|friend)[ \t]++)*+"
+)
+_A_CONSTRUCTOR = (
+    rb"(?=(?:\w++::)*?(?P<class>\w++)" + _TEMPLATE_ARGUMENTS + rb"::~?(?P=class)\("
+    rb"|\w++\([^;{}()]*+\)\s*+(?:noexcept\s*+)?:\s)"
+)
+_BEFORE_A_TYPE = rb"((?:%b){1,4})(?:%b|%b)" % (_MACRO, _A_TYPE_AND_A_NAME, _A_CONSTRUCTOR)
+_A_TYPE = rb"%b(?!%b)(?:\w++::)*+%b[ \t*&]++" % (_KEYWORDS, _MACRO, _NAME)
+_AFTER_A_TYPE = rb"%b(%b)(?=(?:%b::)*+\w++\()" % (_A_TYPE, _MACRO, _NAME)
+_A_TEMPLATE_PARAMETER = rb"(,\s*+%b\((?:[^();]|\([^();]*+\))*+\))(?=>[ \t]*+\r?$)" % _CAPITALS
+_IN_A_HEAD = re.compile(
+    rb"%b(?:%b|%b)|%b" % (_START_OF_A_HEAD, _BEFORE_A_TYPE, _AFTER_A_TYPE, _A_TEMPLATE_PARAMETER),
     re.MULTILINE,
 )
 
@@ -56,9 +76,9 @@ _LIKELY_ANNOTATIONS = re.compile(
 def _without(pattern: re.Pattern[bytes], source: bytes) -> bytes:
     text = bytearray(source)
     for found in pattern.finditer(source):
-        line_start = source.rfind(b"\n", 0, found.start(found.lastindex or 0)) + 1
+        start, end = next(span for span in map(found.span, range(1, pattern.groups + 1)) if span[0] >= 0)
+        line_start = source.rfind(b"\n", 0, start) + 1
         if not source[line_start : line_start + 40].lstrip().startswith(b"#"):
-            start, end = found.span(found.lastindex or 0)
             text[start:end] = blank(text[start:end])
     return bytes(text)
 
@@ -68,7 +88,7 @@ def without_annotations(source: bytes) -> bytes:
 
 
 def without_likely_annotations(source: bytes) -> bytes:
-    return _without(_LIKELY_ANNOTATIONS, source)
+    return _without(_LIKELY_ANNOTATIONS, _without(_IN_A_HEAD, source))
 
 
 @NODES.on("preproc_include")

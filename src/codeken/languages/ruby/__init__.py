@@ -33,7 +33,7 @@ _HOOKS = frozenset(
 class Ruby(Language):
     prelude = Path(__file__).parent / "prelude"
     prelude_suffix = ".rb"
-    imports_files = True
+    imports_files = reopens_modules = True
     constructor = CONSTRUCTOR
     root_class = "Object"
     class_class = "Class"

@@ -18,7 +18,8 @@ from codeken.languages.toolkit.walk import children, first_child
 
 OF_BROKEN_CODE = re.compile(r"\b(?:LoadError|NameError|NoMethodError|ArgumentError)\b")
 _EXPECT_FAILURE = frozenset({"assert_raises", "assert_raise", "must_raise", "to"})
-_KEEP_THE_RECEIVER = frozenset({"dup", "clone", "freeze", "tap", "itself", "presence"})
+_COPIES = ("dup", "clone")
+_KEEP_THE_RECEIVER = frozenset({"freeze", "tap", "itself", "presence"})
 _SENDS = frozenset({"send", "public_send", "__send__", "try"})
 _PROBES = frozenset({"respond_to?", "method_defined?", "const_defined?", "try"})
 _REBINDING = re.compile(r"(?:instance|class|module)_(?:eval|exec)|define_singleton_method|refine")
@@ -89,7 +90,9 @@ def send(walk: RubyWalk, receiver: Expr | None, name: str, token: Node, argument
 def _bare(walk: RubyWalk, name: str) -> Expr:
     facts, context = walk.facts, walk.context
     if helper := walk.scope.find(name + CALL_MARK):
-        return helper.declared
+        return facts.first_of(
+            [helper.declared, UNKNOWN], 0
+        )  # It is called in blocks, which may run anywhere.
     top_level = facts.add(e.Global(name))
     if not context.receiver and not context.is_foreign:
         return top_level
@@ -98,7 +101,7 @@ def _bare(walk: RubyWalk, name: str) -> Expr:
         context.opening.definition.open = True
         if context.in_body:  # A block in a class's body may be run on an instance or on the class.
             options.append(facts.member(context.opening.itself, name))
-    return facts.first_of([*options, top_level], 0)
+    return facts.first_of([*options, top_level, *([UNKNOWN] if context.is_foreign else [])], 0)
 
 
 @NODES.on("identifier")
@@ -167,6 +170,9 @@ def _dispatch(
         if name == "method" and owner:
             walk.refer(facts.member(owner, named), Role.READ, named, nodes[0])
     value = send(walk, receiver, name, token, read_arguments(walk, nodes))
+    if name in _COPIES and owner:  # A class may define these to give something else.
+        copier = facts.first_of([facts.member(owner, name), facts.add(e.Builtin("__same__"))])
+        return facts.add(e.Call(copier, (owner,)))
     return owner if name in _KEEP_THE_RECEIVER else value
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from codeken.core.edges import Rule
-from codeken.core.expressions import Call, Member
+from codeken.core.expressions import UNKNOWN, Call, FirstOf, Member
 from codeken.core.facts import (
     LOCAL_MARK,
     Binding,
@@ -36,6 +36,7 @@ from codeken.link.values import (
     Instance,
     Module,
     Parent,
+    Projection,
     Target,
     Targets,
     TypeOf,
@@ -86,6 +87,7 @@ class CallChecks:
         if type(callee) is Instance and not _is_class(callee.declaration):
             return None
         overloads = [way for one in functions for way in _ways_to_call(one)]
+        homes = [one.declaration.file for one in functions for _ in _ways_to_call(one)]
         if type(callee) is Class:
             is_certain &= self._is_plainly_constructed(callee.declaration)
             if fields := self._generated_parameters(callee.declaration):
@@ -96,7 +98,7 @@ class CallChecks:
             return None
         is_certain &= not function.wrapped and _checks_arguments(file)
         is_certain &= not (file.language.allows_surplus and matches[0]._replace(surplus=0).fits)
-        is_certain &= not any(self._may_be_void(file, *pair) for pair in zip(overloads, matches, strict=True))
+        is_certain &= not any(map(self._may_be_void, homes, overloads, matches))
 
         named = callee.declaration if type(callee) is Class else function.declaration
         if type(target) is Found and not named.definition.symbol:
@@ -109,7 +111,14 @@ class CallChecks:
         else:
             message = _describe(name, overloads[0], call, matches[0])
         problem = Problem.at(reference, CALL_MISMATCH, message, Proof.CERTAIN if is_certain else Proof.LIKELY)
-        return problem._replace(callee=function.declaration.definition.symbol)
+        has_rival = type(target) is Found and target.has_rival
+        has_rival |= _is_decorated(function) or self._may_run_elsewhere(call)
+        return problem._replace(callee=function.declaration.definition.symbol, has_rival=has_rival)
+
+    def _may_run_elsewhere(self, call: Call) -> bool:
+        """As in a Ruby block that is given another `self`, whose methods are not known."""
+        callee = self._file.nodes[call.callee]
+        return not self._file.language.compiled and type(callee) is FirstOf and UNKNOWN in callee.options
 
     def _without_a_function(self, reference: Reference, call: Call, callee: Value) -> Problem | None:
         """A class may have no constructor, and an object no way to be called."""
@@ -161,10 +170,16 @@ class CallChecks:
             if may_be_bound or not file.ours:
                 return ANYTHING, False
             is_certain = target.rule != Rule.PAST_UNKNOWN_BASE and not target.one_of_several
+            is_certain &= file.language.compiled or not self._is_known_by_shape(target.receiver)
         callee = evaluator.value_of(target)
         if type(callee) is TypeOf:
             return evaluator.generics.class_bound_of(callee), False
         return callee, is_certain
+
+    def _is_known_by_shape(self, receiver: Value | None) -> bool:
+        """A type parameter that is bound by a protocol stands for a class, whose method may take more."""
+        bound = self._evaluator.generics.bound_of(receiver) if type(receiver) is Variable else None
+        return type(bound) is Instance and not _is_class(bound.declaration)
 
     def _may_be_void(self, file: File, parameters: tuple[Parameter, ...], matched: Match) -> bool:
         """`next(value: T)` needs no argument where `T` is `void`."""
@@ -173,7 +188,10 @@ class CallChecks:
         unfilled = [
             self._evaluator.value_in(file, one.value) for one in parameters if one.name in matched.unfilled
         ]
-        return all(value == NONE or Variable in map(type, options_of(value)) for value in unfilled)
+        return all(
+            value == NONE or any(isinstance(option, Variable | Projection) for option in options_of(value))
+            for value in unfilled
+        )
 
     def _is_plainly_constructed(self, declaration: Declaration) -> bool:
         language = declaration.file.language
@@ -209,6 +227,12 @@ def _is_class(declaration: Declaration) -> bool:
 
 def _is_altered(declaration: Declaration) -> bool:
     return type(declaration.definition) is ClassDef and declaration.definition.altered
+
+
+def _is_decorated(function: Function) -> bool:
+    """A decorator that is declared to give back its function often gives a wrapper."""
+    definition = function.declaration.definition
+    return type(definition) is FunctionDef and bool(definition.decorators)
 
 
 def _lacks_receiver(function: Function) -> bool:

@@ -52,7 +52,7 @@ class ClassChecks:
         if definition.form != Form.CLASS or definition.abstract:
             return []
         lineage = self._evaluator.lineages.of(declaration)
-        if lineage.vague or reference.tolerant:
+        if lineage.vague or reference.tolerant or (definition.open and self._file.language.has_macros):
             return []
         if not self._is_closed(declaration):
             proof = Proof.ABSENT
@@ -60,7 +60,10 @@ class ClassChecks:
             proof = Proof.CERTAIN
         else:
             proof = Proof.LIKELY
-        return self._lacks(reference, declaration, declaration, proof)
+        # A decorator or a generator may write the member. Every class of C++ counts as altered.
+        has_rival = definition.altered and not self._file.language.has_macros
+        problems = self._lacks(reference, declaration, declaration, proof)
+        return [problem._replace(has_rival=has_rival) for problem in problems]
 
     def _of_part(self, reference: Reference, part: Declaration | None) -> list[Problem]:
         """An `impl` holds all that its trait requires. An assertion asks that of the whole type."""

@@ -47,3 +47,8 @@ class Range; end
 class Regexp; end
 class String; end
 class Symbol; end
+
+# What `dup` and `clone` give, where a class has none of its own.
+def __same__(value)
+  value
+end
