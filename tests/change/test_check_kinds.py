@@ -266,6 +266,24 @@ CASES = {
         },
         [],
     ),
+    "an extension gains a parameter": (
+        {
+            "E.cs": "static class E { public static void Run(this Connection c«|, int n») {} }\n",
+            "A.cs": "class A { void M(Connection c) { c.Run(); } }\n",
+        },
+        ["error call-mismatch A.cs:1"],
+    ),
+    "a method that a block calls gains a parameter": (
+        {"a.rb": "class A\n  def body«|(text)»; end\n  def run\n    transaction { body }\n  end\nend\n"},
+        ["error call-mismatch a.rb:4"],
+    ),
+    "a new call in a block may be of another object": (
+        {"a.rb": "class A\n  def body; end\n  def run\n«|    mock_app { body 1 }\n»  end\nend\n"},
+        ["warning call-mismatch a.rb:4"],
+    ),
+    "a type: ignore without a code hides no new break": python(
+        "def A(«|x»): ...\n", "A()  # type: ignore", "error call-mismatch b.py:2"
+    ),
     "a syntax error in both trees": ({"a.py": "x = «1|2»\ndef f(:\n"}, []),
     "a manifest that stops parsing": (
         {"tsconfig.json": '/* A\n comment. */\n{"compilerOptions": {}«}|»'},

@@ -38,6 +38,14 @@ def callee_of(view: View, symbol: Symbol) -> Callee | None:
     return None
 
 
+def any_takes(view: View, function: Symbol, calls: list[Call]) -> bool:
+    """Whether a function that is no member, and may be one of several overloads, takes one of the calls."""
+    definitions = view.interface(function.path).definitions.values() if view.is_code(function.path) else ()
+    signatures = [way for one in definitions if type(one) is FunctionDef for way in one.signatures]
+    own = [signature for signature in signatures if signature.symbol == function.id]
+    return any(match(signature.parameters, call).fits for signature in own for call in calls)
+
+
 def has_modifier(symbol: Symbol, word: str) -> bool:
     """Whether a word such as `private` stands before the parameters, the type and the value."""
     head = re.split(r"[(:<]|=(?!\s*async\b)", symbol.signature, maxsplit=1)[0]

@@ -14,6 +14,13 @@ _COMMENT = re.compile(rf"(?i){_OPENER}[*/!\s]*ken: ?ignore\b(?![-.])\s*(?:[\[(=:
 _ONLY_A_COMMENT = re.compile(rf"\s*{_OPENER}")
 _STRING = re.compile(r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'""")
 _DECORATOR = re.compile(r"\s*(?:@\w|#?\[\w.*\]\s*$)")
+_IGNORES_TYPES = re.compile(r"# ?(?:type|pyright|ty): ?ignore\b(?!\[)")
+
+
+def upsets_a_type_checker(view: View, path: str, line: int) -> bool:
+    """A comment says that the line fails a type check, but not how. A change can still break it anew."""
+    lines = (view.text(path) or "").split("\n")[line - 1 : line]
+    return any(map(_IGNORES_TYPES.search, lines))
 
 
 def without_silenced(view: View, findings: Iterable[Finding]) -> list[Finding]:

@@ -7,23 +7,28 @@ name led to a definition, and the change took that definition away.
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterator
 from difflib import get_close_matches
 
 from codeken.change.evidence import Evidence, Loss
 from codeken.change.findings import ERROR, WARNING, Finding
 from codeken.change.losses import after_a_loss
+from codeken.change.silence import upsets_a_type_checker
 from codeken.core.facts import ForwardDef, Role
 from codeken.core.git import Git
 from codeken.core.symbols import CALLABLE_KINDS, FILE_KIND
 from codeken.core.testfiles import is_test
 from codeken.link.problems import BROKEN_IMPORT, MISSING_SYMBOL, Problem, Proof
 from codeken.link.values import Lack, Missing
+from codeken.store.web import importers
 
 # How alike a name and a member must be for the name to count as a misspelling of it.
 _TYPO_LIKENESS = 0.65
 # The same, where the name may as well be one that a dependency adds.
 _SLIP_LIKENESS = 0.85
+_NATIVE_SUFFIXES = (".c", ".cc", ".cpp", ".rs")
+_WITHOUT_MARKUP = {".tsx": ".ts", ".jsx": ".js"}
 
 
 def findings(evidence: Evidence) -> Iterator[Finding]:
@@ -112,10 +117,14 @@ def _on_its_own(evidence: Evidence, path: str, problem: Problem) -> str:
         return ""
     if problem.proof < Proof.LIKELY:
         return _of_a_possible_global(evidence, path, missing) if missing.lack == Lack.NAME else ""
+    if upsets_a_type_checker(evidence.after, path, problem.line):
+        return ""
     if missing.stem and _is_outside_the_graph(evidence, missing.stem):
         return ""
     if missing.stem and _is_not_built_yet(evidence, path, missing.stem):
         return ""
+    if missing.stem and _may_be_native(evidence, path, missing.stem):
+        return WARNING
     if missing.lack == Lack.MEMBER:
         return "" if missing in evidence.old_lacks else _of_a_new_call(evidence, path, missing)
     if (
@@ -125,7 +134,14 @@ def _on_its_own(evidence: Evidence, path: str, problem: Problem) -> str:
     ):
         # Other code may set it on the module.
         return "" if missing in evidence.old_lacks or _is_assigned(evidence, path, missing) else WARNING
-    return ERROR
+    return WARNING if _imports_itself(evidence, path, missing) else ERROR
+
+
+def _imports_itself(evidence: Evidence, path: str, missing: Missing) -> bool:
+    """A script that is named after the dependency it imports gets that, unless it is run from its folder."""
+    if missing.lack != Lack.EXPORT or missing.owner != path or missing.stem or _is_compiled(evidence, path):
+        return False
+    return any(problem.missing == missing for _, problem in evidence.problems_of(BROKEN_IMPORT))
 
 
 def _of_a_possible_global(evidence: Evidence, path: str, missing: Missing) -> str:
@@ -162,6 +178,8 @@ def _of_a_new_call(evidence: Evidence, path: str, missing: Missing) -> str:
         own = _own_members(evidence, missing.owner_symbol) or []
         if not get_close_matches(missing.name, own, cutoff=_SLIP_LIKENESS):
             return WARNING
+    if evidence.language_of(path).reopens_modules and _is_a_dependency(evidence, missing.owner):
+        return ""
     if not _is_compiled(evidence, path):
         uses = {edge.role for edge in after.edges_to([missing.owner_symbol])}
         if Role.INHERIT in uses or "mixin" in missing.owner.lower() or _is_assigned(evidence, path, missing):
@@ -176,6 +194,17 @@ def _of_a_new_call(evidence: Evidence, path: str, missing: Missing) -> str:
         if not uses and not get_close_matches(missing.name, members, cutoff=_TYPO_LIKENESS):
             return WARNING  # It may be meant as a base for code elsewhere.
     return WARNING if any("." in symbol.name for symbol in after.symbols_named(missing.name)) else ERROR
+
+
+def _is_a_dependency(evidence: Evidence, owner: str) -> bool:
+    """Whether the code requires a package that goes by the name of the owner's outermost module."""
+    outermost = owner.partition(".")[0]
+    words = re.findall(r"[A-Z]+[a-z\d]*", outermost)
+    spellings = {joint.join(words).lower() for joint in ("", "_", "-")} - {""}
+    entry_points = tuple(f"lib/{name}.rb" for name in spellings)
+    if any(path.endswith(entry_points) for path in evidence.after.languages):
+        return False
+    return any(importers(evidence.repository.graph, sorted(spellings)).values())
 
 
 def _own_members(evidence: Evidence, owner: int) -> list[str] | None:
@@ -194,7 +223,7 @@ def _is_outside_the_graph(evidence: Evidence, stem: str) -> bool:
     folder, _, name = stem.rpartition("/")
     try:
         entries = [
-            entry for entry in os.scandir(repository.root / folder) if entry.name.partition(".")[0] == name
+            entry for entry in os.scandir(repository.root / folder) if f"{entry.name}.".startswith(f"{name}.")
         ]
         paths = [f"{folder}/{entry.name}".lstrip("/") for entry in entries if not _is_a_husk(entry)]
     except (OSError, ValueError):
@@ -208,9 +237,18 @@ def _is_not_built_yet(evidence: Evidence, path: str, stem: str) -> bool:
     """Whether git ignores the place of the module, which a fresh checkout therefore lacks."""
     git = Git.at(evidence.repository.root)
     # Only the importer's own extension is asked about, as `*.js` is ignored beside TypeScript.
-    places = [stem + os.path.splitext(path)[1], f"{stem}/"]
+    extension = os.path.splitext(path)[1]
+    places = [stem + extension, stem + _WITHOUT_MARKUP.get(extension, extension), f"{stem}/"]
     ignored = git.ignored([path, *places]) if git else set()
     return bool(ignored) and path not in ignored
+
+
+def _may_be_native(evidence: Evidence, path: str, stem: str) -> bool:
+    """Whether the module may be built from a source in another language, as `_speed` is from `speed.c`."""
+    name = stem.rpartition("/")[2]
+    sources = {spelling + suffix for spelling in (name, name.lstrip("_")) for suffix in _NATIVE_SUFFIXES}
+    is_there = any(other.rpartition("/")[2] in sources for other in evidence.after.languages)
+    return is_there and not _is_compiled(evidence, path)
 
 
 def _is_a_husk(entry: os.DirEntry[str]) -> bool:

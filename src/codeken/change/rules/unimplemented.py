@@ -7,6 +7,7 @@ from posixpath import dirname
 
 from codeken.change.evidence import Evidence
 from codeken.change.findings import ERROR, WARNING, Finding
+from codeken.core.edges import Edge
 from codeken.core.facts import Role
 from codeken.core.symbols import Symbol
 from codeken.index.views import View
@@ -44,9 +45,23 @@ def _severity(evidence: Evidence, path: str, problem: Problem) -> str:
     if problem.proof == Proof.CERTAIN:
         return ERROR
     # Without a compiler, such a class is merely abstract, and fails only when it is instantiated.
-    roles = {edge.role for edge in evidence.after.edges_to([problem.source])}
-    if Role.CALL not in roles and Role.INHERIT in roles:
+    uses = evidence.after.edges_to([problem.source])
+    is_made = _is_instantiated(evidence, path, uses)
+    if not is_made and any(edge.role == Role.INHERIT for edge in uses):
         return ""
     earlier = [p for p in evidence.before.links(path).problems if p.rule == UNIMPLEMENTED]
     was_complete = problem.source not in evidence.added and all(p.source != problem.source for p in earlier)
-    return ERROR if problem.proof == Proof.LIKELY and (Role.CALL in roles or was_complete) else WARNING
+    if evidence.is_sweep and evidence.language_of(path).has_macros and not is_made:
+        return ""  # C++ has no word for an abstract class, and a macro may make its heirs.
+    is_refused = is_made and not problem.has_rival
+    return ERROR if problem.proof == Proof.LIKELY and (is_refused or was_complete) else WARNING
+
+
+def _is_instantiated(evidence: Evidence, path: str, uses: list[Edge]) -> bool:
+    calls = [edge.source for edge in uses if edge.role == Role.CALL]
+    if not evidence.language_of(path).has_macros:
+        return bool(calls)
+    # In C++, the constructor of an heir calls its base by name.
+    heirs = evidence.after.symbols(edge.source for edge in uses if edge.role == Role.INHERIT).values()
+    constructors = {heir.short_name for heir in heirs}
+    return any(caller.short_name not in constructors for caller in evidence.after.symbols(calls).values())
