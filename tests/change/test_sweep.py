@@ -17,6 +17,7 @@ WORKING = {
         "A.cs": "static class E { public static void Run(this IConnection c, string sql) {} }\n"
         "class A { void M(Command command) { command.Run(); } }\n"
     },
+    "a dependency extends a class": {"A.cs": "class A { void M(A other) { other.ShouldBeNull(); } }\n"},
     "a collection has the overload that its heir lacks": {
         "A.cs": "class A : List<int> { void Add(int a, int b) { Add(a + b); } }\n"
     },

@@ -177,7 +177,7 @@ def _of_a_new_call(evidence: Evidence, path: str, missing: Missing) -> str:
             return ""
         own = _own_members(evidence, missing.owner_symbol) or []
         if not get_close_matches(missing.name, own, cutoff=_SLIP_LIKENESS):
-            return WARNING
+            return "" if evidence.is_sweep else WARNING
     if evidence.language_of(path).reopens_modules and _is_a_dependency(evidence, missing.owner):
         return ""
     if not _is_compiled(evidence, path):
