@@ -2,6 +2,7 @@
 
 import os
 import random
+import sys
 from contextlib import closing
 
 import pytest
@@ -9,7 +10,9 @@ from random_project import PATHS, content, edited
 
 from codeken.core.config import Config
 from codeken.index.export import graph_records
+from codeken.index.reading import Rules, read
 from codeken.index.repository import Repository
+from codeken.link.lookups import changed_by_edit, of_definition
 
 SEEDS = range(int(os.environ.get("INCREMENTAL_SEEDS", "8")))
 
@@ -95,3 +98,19 @@ def test_a_view_of_a_commit_equals_an_index_of_its_checkout(repo, tmp_path, monk
             for _ in range(4):
                 project.step()
             assert repository.answer(lambda: everything(repository.view(commit))) == checked_out  # noqa: B023
+
+
+def test_the_length_of_a_chain_of_statements_needs_no_depth_of_recursion():
+    def interface(first, other=""):
+        body = f"    x = {first}()\n" + "    x = x.same()\n" * 400
+        source = f"from kinds import *\ndef make():\n{body}    return x\n{other}"
+        return read("a.py", source.encode(), Rules.of(Config())).facts.interface
+
+    before, same, changed = interface("One"), interface("One", "other = 1\n"), interface("Two")
+    limit = sys.getrecursionlimit()
+    sys.setrecursionlimit(400)
+    try:
+        assert of_definition("a.py", "make") not in changed_by_edit("a.py", before, same)
+        assert of_definition("a.py", "make") in changed_by_edit("a.py", before, changed)
+    finally:
+        sys.setrecursionlimit(limit)

@@ -21,6 +21,8 @@ HEADER = "<header>"
 LISTED = "<listed>"
 """That of the names that it lists. Most users of a file read its header, but only star imports these."""
 
+_DEEPEST = 40
+
 
 def of_definition(path: str, key: str) -> int:
     return crc32(f"{path}\0{key}".encode())
@@ -98,6 +100,8 @@ class _Shapes:
     def __init__(self, interface: Interface, numbers: dict[Any, int]) -> None:
         self._interface, self._numbers = interface, numbers
         self._renumbered: dict[int, int] = {}
+        self._depth = 0
+        self._done_in_order = 0
 
     def definition(self, key: str) -> Any:
         found = self._interface.definitions.get(key)
@@ -112,9 +116,23 @@ class _Shapes:
     def _number(self, expression: int) -> int:
         """Most expressions are those of bodies, which no definition leads to."""
         if expression not in self._renumbered:
-            shape = self._of_value(self._interface.nodes[expression], is_expr=False)
-            self._renumbered[expression] = self._numbers.setdefault(shape, len(self._numbers))
+            if self._depth == _DEEPEST:
+                self._number_all_before(expression)
+            self._add(expression)
         return self._renumbered[expression]
+
+    def _number_all_before(self, end: int) -> None:
+        """Each statement can add a link to a chain. Operands come first, so this order needs no recursion."""
+        for expression in range(self._done_in_order, end):
+            if expression not in self._renumbered:
+                self._add(expression)
+        self._done_in_order = max(self._done_in_order, end)
+
+    def _add(self, expression: int) -> None:
+        self._depth += 1
+        shape = self._of_value(self._interface.nodes[expression], is_expr=False)
+        self._depth -= 1
+        self._renumbered[expression] = self._numbers.setdefault(shape, len(self._numbers))
 
     def _of_struct(self, struct: Struct) -> Any:
         kind = type(struct)
