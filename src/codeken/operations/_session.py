@@ -7,6 +7,7 @@ import os
 import re
 import sys
 import threading
+import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, nullcontext
 from functools import cached_property, partial
@@ -20,6 +21,7 @@ from codeken.core.config import Config, load_config
 from codeken.core.errors import KenError, MendedError, NotFoundError
 from codeken.core.git import checked_root, find_root
 from codeken.core.places import derived_folder
+from codeken.core.platforms.processes import release_free_memory
 from codeken.core.redact import redact
 from codeken.knowledge.ledger import Ledger, ledger_of
 from codeken.operations._operation import Group, Operation, Surface
@@ -34,6 +36,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 # One busy repository must not hold up the answers of the others for long.
+_RELEASE_SECONDS = 5.0
 _PATIENCE_SECONDS = 5.0
 
 Progress = Callable[[str, int, int], None]
@@ -56,6 +59,7 @@ class Session:
         self.given_root = root
         self.surface = surface
         self.refresh = refresh
+        self._next_release = 0.0
         """False if the user asked for the graph as it is."""
         self.progress = progress
         self.state: dict[str, Any] = {}
@@ -275,7 +279,11 @@ class Session:
     def refresh_in_background(self) -> Refresh:
         with self._lock:
             self.reload_config()
-            return self.repository.refresh(progress=self.progress, background=True)
+            refresh = self.repository.refresh(progress=self.progress, background=True)
+        if time.monotonic() > self._next_release:
+            self._next_release = time.monotonic() + _RELEASE_SECONDS
+            release_free_memory()
+        return refresh
 
     def reload_config(self) -> Config:
         with self._lock:

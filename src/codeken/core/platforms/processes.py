@@ -75,6 +75,15 @@ def widen_pipe(descriptor: int) -> None:
             fcntl.fcntl(descriptor, fcntl.F_SETPIPE_SZ, 1 << 20)
 
 
+def release_free_memory() -> None:
+    """glibc keeps what each thread has freed, so a server with many would creep upwards."""
+    if sys.platform == "linux":
+        import ctypes
+
+        if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+            trim(0)
+
+
 def lower_priority(niceness: int) -> None:
     if sys.platform != "win32":
         os.nice(niceness)
