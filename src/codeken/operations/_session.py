@@ -36,8 +36,8 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 # One busy repository must not hold up the answers of the others for long.
-_RELEASE_SECONDS = 5.0
 _PATIENCE_SECONDS = 5.0
+_RELEASE_SECONDS = 5.0
 
 Progress = Callable[[str, int, int], None]
 """Takes a stage's name, how much of it is done, and its total."""
@@ -59,9 +59,9 @@ class Session:
         self.given_root = root
         self.surface = surface
         self.refresh = refresh
-        self._next_release = 0.0
         """False if the user asked for the graph as it is."""
         self.progress = progress
+        self._next_release = 0.0
         self.state: dict[str, Any] = {}
         """What operations remember between the calls of one connection, each under its own name."""
         self.first_epoch: int | None = None
