@@ -64,7 +64,8 @@ class Bases:
         files, base = repository.graph.files(), self._last_base
         if base is None or base.blobs != blobs or not base.overlay.keys() >= set(_changed(base.files, files)):
             base = _Base(blobs, files, overlay_from(repository, git, blobs), {})
-        self._last_base = base if len(blobs) <= _MOST_KEPT_FILES else None
+        # The next comparison is quick only against a table that the next one stems from.
+        self._last_base = base._replace(files=files) if len(blobs) <= _MOST_KEPT_FILES else None
         return View(repository, base.overlay, base.links)
 
 
