@@ -54,7 +54,7 @@ def plan_of(store_without_git):
     with closing(Session(store_without_git.root, Surface.CLI)) as session:
         session.repository.refresh()
         names, operations = (
-            Names(session.repository, session.config, Path("repo")),
+            Names(session.repository.graph, session.config, Path("repo")),
             Table(session, None),
         )
 

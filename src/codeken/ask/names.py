@@ -14,11 +14,11 @@ from codeken.core.config import Config
 from codeken.core.facts import Role
 from codeken.core.symbols import CALLABLE_KINDS, FILE_KIND, MINOR_KINDS, TYPE_KINDS, Symbol, ids_of_handle
 from codeken.core.testfiles import is_beside_the_product, is_inline_test, is_test
-from codeken.index.repository import Repository
 from codeken.navigate.hierarchy import above
 from codeken.navigate.refs import candidates, files_named, resolve
 from codeken.navigate.source_files import is_vendored
 from codeken.navigate.sources import Sources
+from codeken.store.graph import Graph
 from codeken.store.names import paths_holding, paths_under, symbols_named_any
 
 FOLDER, GLOB, UNKNOWN = "folder", "glob", "unknown"
@@ -75,12 +75,13 @@ def holds(outer: str, inner: str) -> bool:
 
 
 class Names:
-    def __init__(self, repository: Repository, config: Config, root: Path) -> None:
+    def __init__(self, graph: Graph, config: Config, root: Path, sources: Sources | None = None) -> None:
+        """Without `sources`, it knows nothing that only a file's text tells."""
         self.root = root
         self.repository = root.name
-        self._graph = repository.graph
+        self._graph = graph
         self._config = config
-        self._sources = Sources(repository)
+        self._text = sources.text if sources else lambda path: None
         self._spelt: dict[str, bool] = {}
         self._found: dict[str, tuple[list[Target], list[Target]]] = {}
 
@@ -209,7 +210,7 @@ class Names:
         return self._languages.get(target.path, "") not in _NOT_CODE
 
     def is_in_common_js(self, target: Target) -> bool:
-        text = self._sources.text(target.path) if target.path.endswith((".js", ".cjs")) else None
+        text = self._text(target.path) if target.path.endswith((".js", ".cjs")) else None
         return text is not None and any(map(_COMMON_JS.search, text.lines))
 
     def has_docs(self, address: str) -> bool:
@@ -223,7 +224,7 @@ class Names:
     def has_trait(self, handle: str, trait: str) -> bool:
         symbols = self._graph.symbols_with_ids_in(ids_of_handle(handle))
         if trait == DEPRECATED:
-            return any(is_deprecated(one, text) for one in symbols if (text := self._sources.text(one.path)))
+            return any(is_deprecated(one, text) for one in symbols if (text := self._text(one.path)))
         return any(trait in declared_traits(symbol) for symbol in symbols)
 
     def ref_of(self, address: str, handle: str) -> str:

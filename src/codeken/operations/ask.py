@@ -12,6 +12,7 @@ from codeken.ask.running import Part, Run, Runner
 from codeken.ask.things import LISTINGS
 from codeken.core.errors import NotFoundError
 from codeken.core.redact import redact
+from codeken.navigate.sources import Sources
 from codeken.operations import Budget, Group, Operation, Page, Param, Session, Surface, operation
 from codeken.operations._output import text_lines
 from codeken.operations._page import Line
@@ -189,7 +190,7 @@ def ask(
     repository = session.repository
 
     def read() -> tuple[Plan, Names]:
-        names = Names(repository, session.config, session.root)
+        names = Names(repository.graph, session.config, session.root, Sources(repository))
         return conversation.plan(question, names, table), names
 
     plan, names = repository.answer(read, session.refresh, session.progress)
