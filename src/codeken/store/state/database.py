@@ -85,7 +85,7 @@ class State:
         """Of the ruins that were set aside, since a hook or an agent may have been the one that was told."""
         ruins = sorted(self.path.parent.glob(f"{self.path.name}{_RUIN_MARK}*"))
         return [
-            f"a damaged {self.path.name} is kept as {ruin}; delete it once you are sure that nothing is missing"
+            f"a damaged {self.path.name} is kept as {ruin}; delete it once you know that nothing is missing"
             for ruin in ruins
         ]
 
