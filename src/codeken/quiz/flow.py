@@ -40,7 +40,7 @@ def answer(book: Book, question_id: str, given: str, means: Means | None = None)
         # The right option is told only if the next question has another.
         if _move_on(check, idea, same_subject=True):
             right = question.options[question.key]
-            told = f"You chose: {option.text}. {option.why} The answer: {right.text}."
+            told = f"{option.why} So your choice does not fit. The answer: {right.text}."
             told += f" {right.why}" * (right.why != option.why)
         else:
             idea.questions[0] = _shuffled(question)
